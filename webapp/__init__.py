@@ -1,0 +1,1 @@
+"""Tonetrace: Mandarin tone practice."""

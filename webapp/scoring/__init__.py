@@ -1,0 +1,1 @@
+"""Judge a recording against a target."""

@@ -1,0 +1,87 @@
+"""What the scorer returns. Sentences are English, and double as translation keys."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from webapp.scoring.voice import VoiceProfile
+
+Verdict = Literal["correct", "faulty", "wrong"]
+Problem = Literal[
+    "silent", "noise", "quiet", "clipped", "whispered", "cut_off", "too_few", "too_many"
+]
+
+
+@dataclass(frozen=True)
+class Contour:
+    """The voiced part of one syllable: Chao levels at evenly spaced times, None in a gap."""
+
+    start_s: float
+    end_s: float
+    levels: tuple[float | None, ...]
+
+
+@dataclass(frozen=True)
+class SyllableResult:
+    """One judged syllable.
+
+    `heard` is decided without the target's tones. `confidence` (0 to 1) is in the verdict.
+    `target` starts where `contour` does, and lasts as long as a native's would at this tempo.
+    """
+
+    pinyin: str
+    expected: int
+    heard: int
+    verdict: Verdict
+    start_s: float
+    end_s: float
+    confidence: float
+    advice: str | None
+    contour: Contour
+    target: Contour
+
+    def to_json(self) -> dict[str, Any]:
+        """The syllable as the `score` contract spells it, with both contours."""
+        return {
+            "pinyin": self.pinyin,
+            "expected": self.expected,
+            "heard": self.heard,
+            "verdict": self.verdict,
+            "start": round(self.start_s, 3),
+            "end": round(self.end_s, 3),
+            "confidence": round(self.confidence, 3),
+            "advice": self.advice,
+            "contour": vars(self.contour),
+            "target": vars(self.target),
+        }
+
+
+@dataclass(frozen=True)
+class Result:
+    """A judged recording, or the reason why it cannot be judged.
+
+    `advice` is the one correction to show. `scale` is the range that the contours' levels refer
+    to, and `voice` what this recording alone says of the speaker: merge it into their profile.
+    """
+
+    status: Literal["scored", "unscorable"]
+    problem: Problem | None = None
+    reason: str | None = None
+    syllables: tuple[SyllableResult, ...] = ()
+    advice: str | None = None
+    scale: VoiceProfile = VoiceProfile()
+    voice: VoiceProfile = VoiceProfile()
+
+    @property
+    def accepted(self) -> bool:
+        """Whether it was scored and every syllable is correct."""
+        return self.status == "scored" and all(s.verdict == "correct" for s in self.syllables)
+
+    def to_json(self) -> dict[str, Any]:
+        """The result as the `score` contract spells it."""
+        return {
+            "status": self.status,
+            "reason": self.reason,
+            "problem": self.problem,
+            "advice": self.advice,
+            "syllables": [syllable.to_json() for syllable in self.syllables],
+        }
