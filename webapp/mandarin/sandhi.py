@@ -1,0 +1,134 @@
+"""How tones change beside one another: third tones, 一 and 不."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from webapp.mandarin.pinyin import NEUTRAL
+from webapp.mandarin.syllable import Join, Syllable
+
+RISING, LOW = 2, 3
+
+# A third tone rises before a neutralised third tone (打扫, 想想), except in these and before 子.
+_STAYS_LOW = frozenset(
+    "奶奶 姐姐 姥姥 婶婶 嬸嬸 嫂嫂 宝宝 寶寶 痒痒 癢癢 耳朵 马虎 馬虎".split()
+)
+# Without characters, these spellings and a repeated syllable may hide a third tone.
+_NEUTRALISED_THIRDS = frozenset(
+    "bi dian duo fa guo hu huo jia jiang jie jiu kou li qi sao shou shu shui wu yi zhu zi".split()
+)
+
+_DIGITS = frozenset("〇零一二三四五六七八九")
+_NUMERALS = _DIGITS | frozenset("十百千万萬亿億")
+_ORDINAL_AFTER = frozenset("第初")
+_ORDINAL_BEFORE = ("月", "号", "號", "楼", "樓", "年级", "年級")
+_ORDINAL_OR_COUNT_BEFORE = tuple("日班等级級层層流线線期季")
+# 一 closes a dictionary word after these (同一, 另一), yet still counts what follows.
+_DETERMINERS = frozenset("同另每这這那哪某上下有")
+_COMPLEMENTS = frozenset("了完到见見动動起下懂清开開住掉着著上出来來去惯慣透")
+_NOT_VERBS = frozenset("我你您他她它们們这這那也都还還就才又再并並很太真却卻从從绝絕决決的了是")
+
+
+def apply_sandhi(syllables: Sequence[Syllable], joins: Sequence[Join]) -> tuple[Syllable, ...]:
+    """The syllables with `expected` and `accepted` as natives say them.
+
+    `joins[i]` lies after `syllables[i]`. Nothing changes across a pause.
+    """
+    spoken: list[Syllable] = []
+    for end in (i + 1 for i, join in enumerate(joins) if join is Join.PAUSE):
+        phrase = slice(len(spoken), end)
+        spoken += _Phrase(syllables[phrase], joins[phrase]).spoken()
+    return tuple(spoken)
+
+
+class _Phrase:
+    """Syllables said in one breath. Each rule gives the tones that pass, the usual one first."""
+
+    def __init__(self, syllables: Sequence[Syllable], joins: Sequence[Join]) -> None:
+        self.syllables = syllables
+        self.joins = joins
+
+    def spoken(self) -> list[Syllable]:
+        # Backwards, since whether a third tone rises depends on what became of the next.
+        spoken = list(self.syllables)
+        for i in reversed(range(len(spoken) - 1)):
+            syllable = spoken[i]
+            own = syllable.citation or syllable.tone
+            if own not in syllable.accepted:
+                continue
+            if (syllable.hanzi, syllable.spelling, own) == ("一", "yi", 1):
+                tones = self._yi(i)
+            elif (syllable.hanzi, syllable.spelling, own) == ("不", "bu", 4):
+                tones = self._bu(i)
+            elif own == LOW:
+                tones = self._third(i, spoken[i + 1])
+            else:
+                continue
+            accepted = syllable.accepted - {own} | set(tones)
+            spoken[i] = replace(
+                syllable,
+                expected=NEUTRAL if syllable.tone == NEUTRAL else tones[0],
+                accepted=accepted,
+                citation=own if NEUTRAL in accepted else None,
+            )
+        return spoken
+
+    def _third(self, i: int, following: Syllable) -> tuple[int, ...]:
+        if not self._is_third(i + 1):
+            return self._third_before_neutral(i) if following.tone == NEUTRAL else (LOW,)
+        join = self.joins[i]
+        if join is Join.TIGHT:
+            return (RISING,)
+        if RISING in following.accepted:  # 小|老虎, 我|很好
+            usually_low = following.expected == RISING and join is not Join.UNKNOWN
+            return (LOW, RISING) if usually_low else (RISING, LOW)
+        # A break needs a foot of two syllables on each side: 汉语|老师, 我想|买书.
+        closes_foot = i > 0 and (self._is_third(i - 1) or self.joins[i - 1] is Join.TIGHT)
+        opens_foot = i + 2 < len(self.syllables)
+        return (RISING, LOW) if closes_foot and opens_foot else (RISING,)
+
+    def _third_before_neutral(self, i: int) -> tuple[int, ...]:
+        syllable, neutral = self.syllables[i : i + 2]
+        if neutral.hanzi:
+            low = neutral.hanzi == "子" or syllable.hanzi + neutral.hanzi in _STAYS_LOW
+            return (RISING,) if neutral.citation == LOW and not low else (LOW,)
+        may_be_third = neutral.spelling in _NEUTRALISED_THIRDS | {syllable.spelling}
+        hides_third = neutral.citation == LOW if neutral.citation else may_be_third
+        return (LOW, RISING) if hides_third else (LOW,)
+
+    def _yi(self, i: int) -> tuple[int, ...]:
+        before, after = self._hanzi(i - 1), self._hanzi(i + 1)
+        rest = "".join(syllable.hanzi for syllable in self.syllables[i + 1 :])
+        changed = RISING if self._falls(i + 1) else 4
+        in_word = self.joins[i] is not Join.WORD
+        closes_word = (
+            i > 0 and self.joins[i] is not Join.TIGHT and self.joins[i - 1] is not Join.WORD
+        )
+        if before in _ORDINAL_AFTER or rest.startswith(_ORDINAL_BEFORE):
+            return (1,)
+        if after in _DIGITS:  # 一九八四, but 一五一十
+            return (1, changed) if in_word and self._hanzi(i + 2) not in _DIGITS - {"一"} else (1,)
+        if before in _NUMERALS or after == "十":  # 十一个, 一百一十
+            return (changed, 1) if after in _NUMERALS - {"十"} else (1, changed)
+        if before == after and self._hanzi(i - 2) != "一":  # 看一看, but not 一个一个
+            return (NEUTRAL, changed)
+        if closes_word and before not in _DETERMINERS:  # 统一思想
+            return (1,) if self.joins[i] is Join.WORD else (1, changed)
+        return (1, changed) if rest.startswith(_ORDINAL_OR_COUNT_BEFORE) else (changed,)
+
+    def _bu(self, i: int) -> tuple[int, ...]:
+        before, after = self._hanzi(i - 1), self._hanzi(i + 1)
+        changed = RISING if self._falls(i + 1) else 4
+        pair_repeats = (self._hanzi(i - 2), before) == (after, self._hanzi(i + 2))
+        if (before == after and self._hanzi(i - 2) != "不") or pair_repeats:  # 是不是, 喜欢不喜欢
+            return (NEUTRAL, changed)
+        after_verb = i > 0 and self.joins[i - 1] is Join.WORD and before not in _NOT_VERBS
+        return (changed, NEUTRAL) if after_verb and after in _COMPLEMENTS else (changed,)  # 搬不动
+
+    def _is_third(self, i: int) -> bool:
+        return LOW in self.syllables[i].accepted
+
+    def _falls(self, i: int) -> bool:
+        return (self.syllables[i].citation or self.syllables[i].tone) == 4
+
+    def _hanzi(self, i: int) -> str:
+        return self.syllables[i].hanzi if 0 <= i < len(self.syllables) else ""
