@@ -9,34 +9,35 @@ from webapp.mandarin.syllable import Join, Syllable
 RISING, LOW = 2, 3
 
 # A third tone rises before a neutralised third tone (打扫, 想想), except in these and before 子.
-_STAYS_LOW = frozenset(
-    "奶奶 姐姐 姥姥 婶婶 嬸嬸 嫂嫂 宝宝 寶寶 痒痒 癢癢 耳朵 马虎 馬虎".split()
-)
+_STAYS_LOW = frozenset("奶奶 姐姐 姥姥 婶婶 嫂嫂 宝宝 痒痒 耳朵 马虎".split())
 # Without characters, these spellings and a repeated syllable may hide a third tone.
 _NEUTRALISED_THIRDS = frozenset(
     "bi dian duo fa guo hu huo jia jiang jie jiu kou li qi sao shou shu shui wu yi zhu zi".split()
 )
 
 _DIGITS = frozenset("〇零一二三四五六七八九")
-_NUMERALS = _DIGITS | frozenset("十百千万萬亿億")
+_NUMERALS = _DIGITS | frozenset("十百千万亿")
+_PARTICLES = frozenset("的了吗吧呢啊")
 _ORDINAL_AFTER = frozenset("第初")
-_ORDINAL_BEFORE = ("月", "号", "號", "楼", "樓", "年级", "年級")
-_ORDINAL_OR_COUNT_BEFORE = tuple("日班等级級层層流线線期季")
+_ORDINAL_BEFORE = ("月", "号", "楼", "年级")
+_ORDINAL_OR_COUNT_BEFORE = tuple("日班等级层流线期季")
 # 一 closes a dictionary word after these (同一, 另一), yet still counts what follows.
-_DETERMINERS = frozenset("同另每这這那哪某上下有")
-_COMPLEMENTS = frozenset("了完到见見动動起下懂清开開住掉着著上出来來去惯慣透")
-_NOT_VERBS = frozenset("我你您他她它们們这這那也都还還就才又再并並很太真却卻从從绝絕决決的了是")
+_DETERMINERS = frozenset("同另每这那哪某上下有")
+_WORD_ENDINGS = ((Join.TIGHT, Join.LOOSE), (Join.TIGHT, Join.WORD), (Join.LOOSE, Join.WORD))
+_COMPLEMENTS = frozenset("了完到见动起下懂清开住掉着上出来去惯透")
+_NOT_VERBS = frozenset("我你您他她它们这那也都还就才又再并很太真却从绝决的了是")
 
 
 def apply_sandhi(syllables: Sequence[Syllable], joins: Sequence[Join]) -> tuple[Syllable, ...]:
     """The syllables with `expected` and `accepted` as natives say them.
 
-    `joins[i]` lies after `syllables[i]`. Nothing changes across a pause.
+    `joins[i]` lies after `syllables[i]`, and characters are simplified. Nothing changes across a pause.
     """
     spoken: list[Syllable] = []
     for end in (i + 1 for i, join in enumerate(joins) if join is Join.PAUSE):
         phrase = slice(len(spoken), end)
         spoken += _Phrase(syllables[phrase], joins[phrase]).spoken()
+        spoken[-1] = replace(spoken[-1], pause=end < len(syllables))
     return tuple(spoken)
 
 
@@ -83,7 +84,9 @@ class _Phrase:
             return (LOW, RISING) if usually_low else (RISING, LOW)
         # A break needs a foot of two syllables on each side: 汉语|老师, 我想|买书.
         closes_foot = i > 0 and (self._is_third(i - 1) or self.joins[i - 1] is Join.TIGHT)
-        opens_foot = i + 2 < len(self.syllables)
+        opens_foot = self.joins[i + 1] is Join.TIGHT or (
+            join is not Join.LOOSE and any(s.tone != NEUTRAL for s in self.syllables[i + 2 : i + 3])
+        )
         return (RISING, LOW) if closes_foot and opens_foot else (RISING,)
 
     def _third_before_neutral(self, i: int) -> tuple[int, ...]:
@@ -100,19 +103,21 @@ class _Phrase:
         rest = "".join(syllable.hanzi for syllable in self.syllables[i + 1 :])
         changed = RISING if self._falls(i + 1) else 4
         in_word = self.joins[i] is not Join.WORD
-        closes_word = (
-            i > 0 and self.joins[i] is not Join.TIGHT and self.joins[i - 1] is not Join.WORD
-        )
-        if before in _ORDINAL_AFTER or rest.startswith(_ORDINAL_BEFORE):
+        closes_word = i > 0 and (self.joins[i - 1], self.joins[i]) in _WORD_ENDINGS
+        ends_clause = after in _PARTICLES
+        if ends_clause or before in _ORDINAL_AFTER or rest.startswith(_ORDINAL_BEFORE):
             return (1,)
         if after in _DIGITS:  # 一九八四, but 一五一十
             return (1, changed) if in_word and self._hanzi(i + 2) not in _DIGITS - {"一"} else (1,)
-        if before in _NUMERALS or after == "十":  # 十一个, 一百一十
+        if before in _DIGITS - {"零"} and after not in _NUMERALS:  # 二〇二一年
+            return (1,)
+        is_wanyi = before == "万" and self._hanzi(i - 2) not in _NUMERALS
+        if (before in _NUMERALS and not is_wanyi) or after == "十":  # 十一个, 一百一十
             return (changed, 1) if after in _NUMERALS - {"十"} else (1, changed)
         if before == after and self._hanzi(i - 2) != "一":  # 看一看, but not 一个一个
             return (NEUTRAL, changed)
         if closes_word and before not in _DETERMINERS:  # 统一思想
-            return (1,) if self.joins[i] is Join.WORD else (1, changed)
+            return (1,)
         return (1, changed) if rest.startswith(_ORDINAL_OR_COUNT_BEFORE) else (changed,)
 
     def _bu(self, i: int) -> tuple[int, ...]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from webapp.mandarin import pinyin
+from webapp.mandarin import pinyin, zhuyin
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,7 @@ class Syllable:
     (5 is neutral), `expected` the tone after sandhi, and `accepted` every tone that passes.
     `citation` is the own tone of a syllable that may be neutral: None when it has none, as in a
     particle, or when it is unknown. `hanzi` is empty when the characters are unknown.
+    `pause` says that punctuation parts it from the next syllable.
     """
 
     spelling: str
@@ -23,6 +24,7 @@ class Syllable:
     accepted: frozenset[int]
     citation: int | None = None
     hanzi: str = ""
+    pause: bool = False
 
     @property
     def pinyin(self) -> str:
@@ -34,6 +36,11 @@ class Syllable:
         """The dictionary reading with a tone mark: "dōng"."""
         return pinyin.marked(self.spelling, self.tone)
 
+    @property
+    def zhuyin(self) -> str:
+        """The dictionary reading in zhuyin: "ㄉㄨㄥ"."""
+        return zhuyin.zhuyin(self.spelling, self.tone)
+
     def to_json(self) -> dict[str, Any]:
         """Every field, and each way of writing the syllable."""
         return {
@@ -41,6 +48,7 @@ class Syllable:
             "accepted": sorted(self.accepted),
             "pinyin": self.pinyin,
             "marked": self.marked,
+            "zhuyin": self.zhuyin,
         }
 
 
