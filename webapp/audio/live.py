@@ -1,0 +1,159 @@
+"""Follow a recording as it arrives: its pitch so far, and whether the speaker has finished.
+
+Every chunk costs the same, because only the last `MEMORY_S` seconds are looked at again. Nothing
+here decides a verdict: the scorer gets the whole recording afterwards.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import binary_opening, maximum_filter1d
+
+from webapp.audio import MAX_RECORDING_S, SAMPLE_RATE, Floats
+from webapp.audio.frames import HOP, HOP_S
+from webapp.audio.pitch import track_pitch
+
+MAX_WAIT_S = 20.0
+MEMORY_S = 4.0
+CONTEXT_FRAMES = 15
+UNFINISHED_FRAMES = 3  # Half the pitch window: these frames still wait for samples.
+
+DIGITAL_SILENCE_DB = -90.0
+FAINTEST_VOICE_DB = -65.0
+NOISE_PERCENTILE = 20
+NOISE_RISE_DB_PER_S = 3.0
+ABOVE_NOISE_DB = 8.0
+CLEARLY_ABOVE_NOISE_DB = 15.0
+SHORTEST_VOWEL_FRAMES = 6
+SYLLABLE_REACH_FRAMES = 7
+SYLLABLE_DIP_DB = 2.5
+WEAK_VOWEL_DB = 5.0
+HALTING_S = 0.8
+
+
+@dataclass(frozen=True)
+class Progress:
+    """What one chunk adds.
+
+    `f0_hz` continues the frames of earlier chunks, NaN where there is no voice. `speech_start_s`
+    is None until someone speaks, and moves on if that proves to have been the background.
+    """
+
+    f0_hz: Floats
+    speech_start_s: float | None
+    finished: bool
+
+
+class Listener:
+    """Listens for an utterance of so many syllables."""
+
+    def __init__(self, syllables: int) -> None:
+        self._syllables = syllables
+        self._samples = np.zeros(0, np.float32)
+        self._received = 0
+        self._frames = 0
+        self._level_db = np.zeros(0, np.float32)
+        self._voiced = np.zeros(0, bool)
+        self._noise_db = 0.0
+        self._peak_db = -math.inf
+        self._vowels: dict[int, float] = {}  # The loudest frame of each, and its level.
+        self._onset = 0
+        self._offset = 0
+
+    def hear(self, chunk: Floats) -> Progress:
+        """Take the next samples, however many."""
+        f0_hz, level_db = self._new_frames(chunk)
+        self._remember(f0_hz, level_db)
+        if len(self._level_db):
+            self._follow_noise(len(f0_hz) * HOP_S)
+            self._find_speech()
+        audible = level_db > self._noise_db + ABOVE_NOISE_DB
+        start_s = self._onset * HOP_S if self._vowels else None
+        return Progress(np.where(audible, f0_hz, np.float32("nan")), start_s, self._finished())
+
+    def _new_frames(self, chunk: Floats) -> tuple[Floats, Floats]:
+        """Pitch and level of the frames that this chunk completes, tracked with some context."""
+        first = max(self._frames - CONTEXT_FRAMES, 0)
+        self._received += len(chunk)
+        self._samples = np.append(self._samples, chunk)[first * HOP - self._received :]
+        end = self._received // HOP - UNFINISHED_FRAMES + 1
+        if end <= self._frames:
+            return chunk[:0], chunk[:0]
+        track = track_pitch(self._samples)
+        new = slice(self._frames - first, end - first)
+        self._frames = end
+        return track.f0_hz[new], track.level_db[new]
+
+    def _remember(self, f0_hz: Floats, level_db: Floats) -> None:
+        # A microphone that is waking up sends zeros, which say nothing about the room.
+        awake = np.logical_or.accumulate(level_db > DIGITAL_SILENCE_DB) | (len(self._level_db) > 0)
+        kept = round(MEMORY_S / HOP_S)
+        self._level_db = np.append(self._level_db, level_db[awake])[-kept:]
+        self._voiced = np.append(self._voiced, ~np.isnan(f0_hz[awake]))[-kept:]
+
+    def _follow_noise(self, elapsed_s: float) -> None:
+        """Once speech has begun the estimate rises slowly, or a long phrase would become noise."""
+        quiet_db = float(np.sort(self._level_db)[len(self._level_db) * NOISE_PERCENTILE // 100])
+        ceiling_db = self._noise_db + NOISE_RISE_DB_PER_S * elapsed_s if self._vowels else 0.0
+        self._noise_db = min(quiet_db, ceiling_db)
+
+    def _find_speech(self) -> None:
+        """Speech is voiced for longer than a click, and nearer the loudest voice than the noise."""
+        first = self._frames - len(self._level_db)
+        level_db = self._level_db
+        lowest_db = max(self._noise_db + ABOVE_NOISE_DB, FAINTEST_VOICE_DB)
+        sustained = binary_opening(
+            self._voiced & (level_db > lowest_db), np.ones(SHORTEST_VOWEL_FRAMES)
+        )
+        if not sustained.any():
+            return
+        self._peak_db = max(self._peak_db, float(level_db[sustained].max()))
+        threshold_db = max((self._peak_db + self._noise_db) / 2, self._peak_db - 25)
+        speech = sustained & (level_db > threshold_db)
+        if not speech.any():
+            return
+
+        settled = first + SYLLABLE_REACH_FRAMES if len(level_db) * HOP_S >= MEMORY_S else 0
+        earlier = {at: db for at, db in self._vowels.items() if at < settled and db > threshold_db}
+        recent = {first + at: float(level_db[at]) for at in _vowel_peaks(level_db, speech)}
+        self._vowels = earlier | {at: db for at, db in recent.items() if at >= settled}
+        frames = first + np.flatnonzero(speech)
+        self._onset = min(self._onset, int(frames[0])) if earlier else int(frames[0])
+        self._offset = int(frames[-1])
+
+    def _finished(self) -> bool:
+        if self._received >= MAX_RECORDING_S * SAMPLE_RATE:
+            return True
+        if not self._vowels:
+            return self._frames * HOP_S >= MAX_WAIT_S
+        return (self._frames - self._offset) * HOP_S >= self._patience_s()
+
+    def _patience_s(self) -> float:
+        """The silence that ends the attempt: longer in a phrase, and when more should follow."""
+        if self._peak_db < self._noise_db + CLEARLY_ABOVE_NOISE_DB:
+            return 3.0
+        if self._syllables == 1:
+            return 0.65
+        base_s = min(0.5 + 0.1 * self._syllables, 1.0)
+        halting = np.diff(list(self._vowels), prepend=self._onset).max() * HOP_S > HALTING_S
+        if halting or len(self._vowels) < self._syllables:
+            return base_s + 1.0
+        # A weak vowel may be a neutral syllable, or only the rising tail of a third tone.
+        strong = sum(db > self._peak_db - WEAK_VOWEL_DB for db in self._vowels.values())
+        return base_s if strong >= self._syllables else base_s + 0.5
+
+
+def _vowel_peaks(level_db: Floats, speech: NDArray[np.bool_]) -> list[int]:
+    """The loudest frames between dips in level: about one for each syllable."""
+    speech_db = np.where(speech, level_db, -np.inf)
+    loudest = speech & (speech_db == maximum_filter1d(speech_db, 2 * SYLLABLE_REACH_FRAMES + 1))
+    peaks: list[int] = []
+    for at in map(int, np.flatnonzero(loudest)):
+        between_db = level_db[peaks[-1] if peaks else at : at + 1]
+        if not peaks or between_db.min() < min(between_db[0], between_db[-1]) - SYLLABLE_DIP_DB:
+            peaks.append(at)
+        elif between_db[-1] > between_db[0]:
+            peaks[-1] = at
+    return peaks
