@@ -10,6 +10,7 @@ from typing import NamedTuple
 from webapp.mandarin.pinyin import is_spelling
 
 _MEANING_LENGTH = 36
+_FEW_WORDS = 4
 _LINE = re.compile(r"(\S+) (\S+) \[(.*?)\] /(.*)/")
 _REFERENCE = re.compile(r"(?:variant of|see(?: also)?|same as) (?:\S+\|)?([\u3400-\u9fff]+)")
 _SIDE_NOTE = re.compile(
@@ -38,9 +39,24 @@ class Entry(NamedTuple):
 def entries(word: str) -> list[Entry]:
     """The entries of a word in either script, the weightiest first."""
     block = _lines_by_first_character().get(word[:1], b"").decode()
-    lines = (line for line in block.split("\n") if word in line and word in line.split(" ", 2)[:2])
+    lines = (line for line in block.splitlines() if word in line and word in line.split(" ", 2)[:2])
     found = (entry for line in lines if (entry := _entry(line)))
     return sorted(found, key=lambda entry: (entry.is_name, -len(entry.everyday_senses)))
+
+
+def commonest_character(reading: str) -> str:
+    """Of the characters with this reading, the one that opens the most words, if it opens a few."""
+    written = f" [{reading.replace('v', 'u:')}] /".encode()
+    counts = {
+        character: block.count(b"\n")
+        for character, block in _lines_by_first_character().items()
+        if written in block
+        and any(
+            (entry.simplified, entry.reading) == (character, reading) and entry.everyday_senses
+            for entry in entries(character)
+        )
+    }
+    return max((c for c in counts if counts[c] >= _FEW_WORDS), key=counts.__getitem__, default="")
 
 
 def short_meaning(entry: Entry) -> str:

@@ -15,6 +15,7 @@ ERHUA = "儿"
 
 _LONGEST_WORD = 8
 _BEFORE_MEASURE_WORD = frozenset("一二两三四五六七八九十百千几这那哪每半")
+_PLAIN_PARTICLES = frozenset("的吗吧呢啊")
 _BEFORE_MODAL = frozenset("我你您他她它们就还也都总可")
 
 
@@ -72,6 +73,8 @@ def choices(phrase: str) -> list[list[Word]]:
         if options[0].simplified == ERHUA and before and _takes_erhua(found[-1][0]):
             found[-1] = [_with_erhua(word) for word in found[-1] if _takes_erhua(word)]
             continue
+        if before and options[0].simplified in _PLAIN_PARTICLES:
+            options = options[:1]
         likely = _reading_in_context(options[0].simplified, before, is_last=i == len(divided) - 1)
         found.append(sorted(options, key=lambda word: word.reading != likely))
     return found
@@ -134,5 +137,6 @@ def _traditional(phrase: str) -> Iterator[str]:
     for text in words(phrase):
         likely = _reading_in_context(text, before, is_last=False)
         found = sorted(lexicon.look_up(text), key=lambda word: word.reading != likely)
-        yield lexicon.traditional(found[0]) if found else text
+        form = lexicon.traditional(found[0]) if found else ""
+        yield form or (text if len(text) == 1 else "".join(map(traditional, text)))
         before = text

@@ -4,9 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import chain
 from typing import NamedTuple
 
 from webapp.mandarin import cedict
+
+# Characters whose usual traditional form is not the one with the most senses.
+_USUAL_FORMS = dict(
+    zip(
+        "里后只面台系云表才干冬伙丑咸闲痒须剃游周和",
+        "裡後只面台系雲表才幹冬伙醜鹹閒癢須剃游週和",
+        strict=True,
+    )
+)
 
 
 class Listed(NamedTuple):
@@ -17,16 +27,17 @@ class Listed(NamedTuple):
     lists: str = ""
     also: str = ""
 
-    def is_on(self, name: str) -> bool:
-        """Whether it is on the list of this name."""
-        return name in self.lists.split()
-
 
 class Word(NamedTuple):
     """A word in simplified characters, with one reading in numbered pinyin."""
 
     simplified: str
     reading: str
+
+    @property
+    def tones(self) -> tuple[int, ...]:
+        """The dictionary tone of each syllable."""
+        return tuple(int(syllable[-1]) for syllable in self.reading.split())
 
 
 def table(name: str) -> Iterator[list[str]]:
@@ -44,9 +55,31 @@ def listed() -> dict[str, list[Listed]]:
     return dict(words)
 
 
+def words_on(name: str) -> list[Word]:
+    """The words of one list ("psc", "hsk3-1", ...), in the order of their readings."""
+    return sorted(_lists()[name], key=lambda word: word.reading)
+
+
+@cache
+def everyday_words() -> tuple[Word, ...]:
+    """The HSK words, easiest first."""
+    levels = sorted((name for name in _lists() if name != "psc"), key=lambda n: (n[-1], n))
+    return tuple(dict.fromkeys(word for name in levels for word in _lists()[name]))
+
+
+def usual(word: str) -> Word:
+    """A word of our own tables in its usual reading, without opening the dictionary."""
+    return _our_readings(word)[0]
+
+
+def has_optional_neutral(word: str) -> bool:
+    """Whether our table says that natives say it both with a neutral tone and without."""
+    return word in _optional_neutrals()
+
+
 def psc_readings(word: str) -> list[Listed]:
     """The readings in which the PSC requires this word to have a neutral tone."""
-    return [entry for entry in listed().get(word, []) if entry.is_on("psc")]
+    return [entry for entry in listed().get(word, []) if "psc" in entry.lists]
 
 
 @lru_cache(maxsize=2048)
@@ -54,8 +87,7 @@ def look_up(text: str) -> tuple[Word, ...]:
     """The words written like this in either script, commonest first."""
     entries = cedict.entries(text)
     forms = dict.fromkeys([text, *(entry.simplified for entry in entries)])
-    ours = [Word(form, entry.reading) for form in forms for entry in listed().get(form, [])]
-    ours += [Word(form, reading) for form in forms for reading in _own_meanings().get(form, {})]
+    ours = [word for form in forms for word in _our_readings(form)]
     theirs = [entry for entry in entries if not _is_misleading(entry, entries)]
     everyday = [entry for entry in theirs if entry.everyday_senses and not entry.is_name]
     others = [Word(e.simplified, e.reading) for e in (everyday if ours else everyday or theirs)]
@@ -76,24 +108,37 @@ def full_tones(character: str, spelling: str) -> list[int]:
 
 def meaning(word: Word) -> str:
     """A few words of English, or nothing for a word that no dictionary has."""
-    if own := _own_meanings().get(word.simplified, {}).get(word.reading):
+    if own := own_meanings().get(word.simplified, {}).get(word.reading) or _phrase_meanings().get(
+        word
+    ):
         return own
     entry = _main_entry(word)
     return cedict.short_meaning(entry) if entry else ""
 
 
 def traditional(word: Word) -> str:
-    """The word in traditional characters; character by character if no dictionary has it."""
-    if entry := _main_entry(word):
-        return entry.traditional
-    if len(word.simplified) == 1:
-        return word.simplified
-    return "".join(traditional(Word(character, "")) for character in word.simplified)
+    """The word in traditional characters, or nothing for a word that the dictionary lacks."""
+    entry = _main_entry(word)
+    return entry.traditional if entry else ""
+
+
+def _our_readings(word: str) -> list[Word]:
+    readings = [*(entry.reading for entry in listed().get(word, [])), *own_meanings().get(word, {})]
+    return [Word(word, reading) for reading in readings]
+
+
+@cache
+def _lists() -> dict[str, list[Word]]:
+    lists: dict[str, list[Word]] = defaultdict(list)
+    for entry in chain.from_iterable(listed().values()):
+        for name in entry.lists.split():
+            lists[name].append(Word(entry.word, entry.reading))
+    return dict(lists)
 
 
 def _main_entry(word: Word) -> cedict.Entry | None:
     entries = [e for e in cedict.entries(word.simplified) if e.simplified == word.simplified]
-    preferred = _usual_forms().get(word.simplified)
+    preferred = _USUAL_FORMS.get(word.simplified)
     return min(
         entries, key=lambda e: (e.reading != word.reading, e.traditional != preferred), default=None
     )
@@ -108,7 +153,8 @@ def _is_misleading(entry: cedict.Entry, entries: list[cedict.Entry]) -> bool:
 
 
 @cache
-def _own_meanings() -> dict[str, dict[str, str]]:
+def own_meanings() -> dict[str, dict[str, str]]:
+    """The meanings that we give in place of the dictionary's, by word and reading."""
     meanings: dict[str, dict[str, str]] = defaultdict(dict)
     for word, reading, english in table("meanings"):
         meanings[word][reading] = english
@@ -116,9 +162,13 @@ def _own_meanings() -> dict[str, dict[str, str]]:
 
 
 @cache
-def _usual_forms() -> dict[str, str]:
-    """Characters whose usual traditional form is not the one with the most senses."""
-    return {pair[0]: pair[1] for pair in "里裡 后後 只只 面面 台台 系系 云雲 表表 才才".split()}
+def _phrase_meanings() -> dict[Word, str]:
+    return {Word(phrase, reading): english for _, phrase, reading, english in table("phrases")}
+
+
+@cache
+def _optional_neutrals() -> frozenset[str]:
+    return frozenset(word for (line,) in table("optional_neutrals") for word in line.split())
 
 
 @cache

@@ -73,7 +73,7 @@ def _is_optional(
     pair = characters[i - 1][0] + characters[i][0]
     if lexicon.psc_readings(word) or lexicon.psc_readings(pair):
         return False
-    if pair in _optional_words():
+    if lexicon.has_optional_neutral(pair):
         return True
     if characters[i] in _SUFFIXES or characters[i] == characters[i - 1]:
         return False
@@ -90,13 +90,6 @@ def _second_reading(word: str, written: Sequence[Written], i: int) -> list[int]:
 
 def _spellings(syllables: Sequence[Written]) -> list[str]:
     return [without_erhua(syllable.spelling) for syllable in syllables]
-
-
-@cache
-def _optional_words() -> frozenset[str]:
-    return frozenset(
-        word for (line,) in lexicon.table("optional_neutrals") for word in line.split()
-    )
 
 
 @cache

@@ -82,14 +82,14 @@ def is_filler(character: str) -> bool:
     return character.isspace() or category[0] == "P" or category in ("Cf", "Sk", "Sm")
 
 
-def read_pinyin(text: str) -> list[Written]:
+def read_pinyin(text: str, *, default_tone: int = 0) -> list[Written]:
     """The syllables of pinyin with tone marks or numbers, spaced or run together.
 
     A syllable without a tone is neutral, unless it opens a phrase, which a neutral tone
-    cannot do: then the tone was forgotten.
+    cannot do: then the tone was forgotten. With `default_tone`, it has that tone instead.
     """
     phrases = [_phrase(part) for part in _PAUSE.split(_normalised(text))]
-    phrases = [phrase for phrase in phrases if phrase]
+    phrases = [[_Piece(s, tone or default_tone) for s, tone in p] for p in phrases if p]
     if phrases and not any(tone for phrase in phrases for _, tone in phrase):
         raise InputError(
             N_("“%(text)s” has no tones. Add marks or numbers, as in “nǐ hǎo” or “ni3 hao3”."),

@@ -9,11 +9,9 @@ from webapp.mandarin.syllable import Join, Syllable
 RISING, LOW = 2, 3
 
 # A third tone rises before a neutralised third tone (打扫, 想想), except in these and before 子.
-_STAYS_LOW = frozenset("奶奶 姐姐 姥姥 婶婶 嫂嫂 宝宝 痒痒 耳朵 马虎".split())
+_STAYS_LOW = {"奶奶", "姐姐", "姥姥", "婶婶", "嫂嫂", "宝宝", "痒痒", "耳朵", "马虎"}
 # Without characters, these spellings and a repeated syllable may hide a third tone.
-_NEUTRALISED_THIRDS = frozenset(
-    "bi dian duo fa guo hu huo jia jiang jie jiu kou li qi sao shou shu shui wu yi zhu zi".split()
-)
+_NEUTRALISED_THIRDS = "bi dian duo fa gu hu huo jia jie kou li qi sao shou shu shui wu yi zhu zi"
 
 _DIGITS = frozenset("〇零一二三四五六七八九")
 _NUMERALS = _DIGITS | frozenset("十百千万亿")
@@ -31,7 +29,7 @@ _NOT_VERBS = frozenset("我你您他她它们这那也都还就才又再并很�
 def apply_sandhi(syllables: Sequence[Syllable], joins: Sequence[Join]) -> tuple[Syllable, ...]:
     """The syllables with `expected` and `accepted` as natives say them.
 
-    `joins[i]` lies after `syllables[i]`, and characters are simplified. Nothing changes across a pause.
+    `joins[i]` lies after `syllables[i]`, and characters are simplified. A pause blocks sandhi.
     """
     spoken: list[Syllable] = []
     for end in (i + 1 for i, join in enumerate(joins) if join is Join.PAUSE):
@@ -94,7 +92,7 @@ class _Phrase:
         if neutral.hanzi:
             low = neutral.hanzi == "子" or syllable.hanzi + neutral.hanzi in _STAYS_LOW
             return (RISING,) if neutral.citation == LOW and not low else (LOW,)
-        may_be_third = neutral.spelling in _NEUTRALISED_THIRDS | {syllable.spelling}
+        may_be_third = neutral.spelling in (*_NEUTRALISED_THIRDS.split(), syllable.spelling)
         hides_third = neutral.citation == LOW if neutral.citation else may_be_third
         return (LOW, RISING) if hides_third else (LOW,)
 

@@ -22,10 +22,11 @@ MAX_READINGS = 12
 
 @dataclass(frozen=True)
 class Target:
-    """Syllables to say, and their characters as given, if known."""
+    """Syllables to say, with their characters and citation as given, if any."""
 
     syllables: tuple[Syllable, ...]
     hanzi: str = ""
+    citation: str = ""
 
     @property
     def pinyin(self) -> str:
@@ -57,10 +58,11 @@ class Target:
         return replace(self, syllables=tuple(syllables))
 
     def to_json(self) -> dict[str, Any]:
-        """The target for a page. `pinyin` and `hanzi` are what `parse_target` takes."""
+        """The target for a page. `parse_target` makes it again from its first three fields."""
         return {
-            "hanzi": self.hanzi,
             "pinyin": self.pinyin,
+            "hanzi": self.hanzi,
+            "citation": self.citation,
             "marked": self.marked,
             "zhuyin": self.zhuyin,
             "syllables": [syllable.to_json() for syllable in self.syllables],
@@ -84,8 +86,8 @@ def parse_target(text: str, *, hanzi: str = "", citation: str = "") -> Target:
     _check_count(len(written))
     citations = _citations(citation, written)
     if phrases := characters.phrases(hanzi):
-        return Target(_with_characters(written, citations, phrases), hanzi.strip())
-    return Target(_without_characters(written, citations))
+        return Target(_with_characters(written, citations, phrases), hanzi.strip(), citation)
+    return Target(_without_characters(written, citations), "", citation)
 
 
 def readings(text: str) -> list[Target]:

@@ -4,21 +4,9 @@ import re
 
 from webapp.mandarin.pinyin import NEUTRAL, without_erhua
 
-_INITIALS = dict(
-    zip(
-        "b p m f d t n l g k h j q x zh ch sh r z c s".split(),
-        "ㄅㄆㄇㄈㄉㄊㄋㄌㄍㄎㄏㄐㄑㄒㄓㄔㄕㄖㄗㄘㄙ",
-        strict=True,
-    )
-)
-_RHYMES = dict(
-    zip(
-        "i u v a o e ê ai ei ao ou an en ang eng er".split(),
-        "ㄧㄨㄩㄚㄛㄜㄝㄞㄟㄠㄡㄢㄣㄤㄥㄦ",
-        strict=True,
-    )
-)
-_SYMBOLS = _INITIALS | _RHYMES
+_SOUNDS = "b p m f d t n l g k h j q x zh ch sh r z c s a o e ê ai ei ao ou an en ang eng er i u v"
+# Unicode has the symbols in this order, from ㄅ to ㄩ.
+_SYMBOLS = {sound: chr(ord("ㄅ") + i) for i, sound in enumerate(_SOUNDS.split())}
 _SOUND = re.compile("|".join(sorted(_SYMBOLS, key=len, reverse=True)))
 # Pinyin's spelling conventions, undone in this order.
 _RESPELLINGS = (

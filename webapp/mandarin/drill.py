@@ -1,0 +1,58 @@
+"""Drill sets and their items."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import overload
+
+from webapp.mandarin import hanzi, lexicon
+from webapp.mandarin.lexicon import Word
+from webapp.mandarin.target import Target, parse_target
+
+
+@dataclass(frozen=True)
+class Item:
+    """Something to practise. `pinyin` is the dictionary reading, with tone numbers."""
+
+    hanzi: str
+    traditional: str
+    pinyin: str
+    meaning: str
+
+    @classmethod
+    def of(cls, word: Word) -> "Item":
+        """The item for a word or phrase, with what the lexicon knows of it."""
+        traditional = lexicon.traditional(word) or hanzi.traditional(word.simplified)
+        return cls(word.simplified, traditional, word.reading, lexicon.meaning(word))
+
+    def target(self) -> Target:
+        """What to say. It also spells the item with tone marks and in zhuyin."""
+        return parse_target(self.pinyin, hanzi=self.hanzi)
+
+
+@dataclass(frozen=True)
+class DrillSet:
+    """Items to practise together. `title` and `group` of a built-in set are translation keys."""
+
+    id: str
+    title: str
+    group: str
+    items: Sequence[Item]
+
+
+class WordItems(Sequence[Item]):
+    """Words as items, each looked up when it is asked for: listing sets reads no dictionary."""
+
+    def __init__(self, words: Iterable[Word]) -> None:
+        self._words = tuple(words)
+
+    def __len__(self) -> int:
+        return len(self._words)
+
+    @overload
+    def __getitem__(self, index: int) -> Item: ...
+    @overload
+    def __getitem__(self, index: slice) -> "WordItems": ...
+    def __getitem__(self, index: int | slice) -> "Item | WordItems":
+        if isinstance(index, slice):
+            return WordItems(self._words[index])
+        return Item.of(self._words[index])

@@ -1,0 +1,200 @@
+"""The built-in drill sets."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from webapp.mandarin import cedict, lexicon
+from webapp.mandarin.drill import DrillSet, Item, WordItems
+from webapp.mandarin.lexicon import Word
+from webapp.mandarin.pinyin import FULL_TONES, NEUTRAL, read_pinyin
+from webapp.messages import N_, InputError
+
+__all__ = ["STARTER_IDS", "DrillSet", "Item", "builtin_sets", "four_tones"]
+
+WORDS_IN_PAIR_SET = 12
+
+_STARTERS = {
+    "four-tones": (
+        N_("The four tones"),
+        "妈 麻 马 骂 八 拔 把 爸 汤 糖 躺 烫 温 文 稳 问 湿 十 使 是",
+    ),
+    "tone-pairs": (
+        N_("Tone pairs"),
+        "今天 中国 身体 天气 妈妈 时间 学习 牛奶 学校 朋友 "
+        "老师 旅行 你好 考试 喜欢 汽车 去年 电脑 再见 谢谢",
+    ),
+    "neutral-tone": (
+        N_("Neutral-tone words"),
+        "妈妈 桌子 东西 衣服 休息 爷爷 孩子 名字 学生 什么 "
+        "奶奶 椅子 我们 晚上 眼睛 爸爸 筷子 漂亮 认识 月亮",
+    ),
+}
+STARTER_IDS = tuple(_STARTERS)
+
+_PAIR_TITLES = (
+    *(N_("Tones 1 + 1"), N_("Tones 1 + 2"), N_("Tones 1 + 3"), N_("Tones 1 + 4")),
+    N_("Tones 1 + neutral"),
+    *(N_("Tones 2 + 1"), N_("Tones 2 + 2"), N_("Tones 2 + 3"), N_("Tones 2 + 4")),
+    N_("Tones 2 + neutral"),
+    *(N_("Tones 3 + 1"), N_("Tones 3 + 2"), N_("Tones 3 + 3"), N_("Tones 3 + 4")),
+    N_("Tones 3 + neutral"),
+    *(N_("Tones 4 + 1"), N_("Tones 4 + 2"), N_("Tones 4 + 3"), N_("Tones 4 + 4")),
+    N_("Tones 4 + neutral"),
+)
+_PSC_TITLES = {
+    "psc-all": N_("All PSC neutral-tone words"),
+    "psc-after-1": N_("Neutral after tone 1"),
+    "psc-after-2": N_("Neutral after tone 2"),
+    "psc-after-3": N_("Neutral after tone 3"),
+    "psc-after-4": N_("Neutral after tone 4"),
+    "psc-zi": N_("Words ending in 子"),
+    "psc-tou": N_("Words ending in 头"),
+    "psc-men": N_("Words ending in 们"),
+    "psc-doubled": N_("Doubled syllables"),
+    "psc-particle": N_("Words with 么, 了, 的 or 得"),
+    "psc-place": N_("Words ending in 上 or 下"),
+    "psc-other": N_("Words to learn one by one"),
+}
+_PSC_TYPES = {"子": "zi", "头": "tou", "们": "men", "上": "place", "下": "place"}
+_CONTRASTS = (
+    "东西 地道 大意 兄弟 地方 精神 实在 买卖 大爷 对头 人家 本事 "
+    "故事 生意 废物 开通 大方 自然 运气 地下 下水 世故 自在 孙子"
+)
+_PHRASE_TITLES = {
+    "phrases-de": N_("Phrases with 的"),
+    "phrases-le": N_("Phrases with 了"),
+    "phrases-ma": N_("Phrases with 吗"),
+    "phrases-ba": N_("Phrases with 吧"),
+    "phrases-ne": N_("Phrases with 呢"),
+}
+# Dictionary words, which the set's phrases follow.
+_SANDHI = {
+    "sandhi-third": (N_("Third tones in a row"), "你好 水果 手表 洗澡 了解 永远 表演 老板"),
+    "sandhi-half-third": (
+        N_("The half third"),
+        "老师 北京 手机 旅行 语言 起床 考试 米饭 姐姐 我们",
+    ),
+    "sandhi-yi": (N_("The tones of 一"), "一般 一直 一起 一点儿 一样 一定 一共 第一 统一"),
+    "sandhi-bu": (N_("The tones of 不"), "不同 不久 不错 不用 不客气 对不起 差不多"),
+}
+_HSK_TITLES = {
+    "hsk3-1": N_("HSK 3.0, level 1"),
+    "hsk3-2": N_("HSK 3.0, level 2"),
+    "hsk3-3": N_("HSK 3.0, level 3"),
+    "hsk3-4": N_("HSK 3.0, level 4"),
+    "hsk3-5": N_("HSK 3.0, level 5"),
+    "hsk3-6": N_("HSK 3.0, level 6"),
+    "hsk3-7": N_("HSK 3.0, levels 7 to 9"),
+    "hsk2-1": N_("HSK 2.0, level 1"),
+    "hsk2-2": N_("HSK 2.0, level 2"),
+    "hsk2-3": N_("HSK 2.0, level 3"),
+    "hsk2-4": N_("HSK 2.0, level 4"),
+    "hsk2-5": N_("HSK 2.0, level 5"),
+    "hsk2-6": N_("HSK 2.0, level 6"),
+}
+
+
+@cache
+def builtin_sets() -> dict[str, DrillSet]:
+    """Every built-in set by its id, in the order to show them."""
+    drill_sets = (*_starters(), *_pairs(), *_psc(), _contrasts(), *_phrases(), *_sandhi(), *_hsk())
+    return {drill_set.id: drill_set for drill_set in drill_sets}
+
+
+def four_tones(syllable: str) -> DrillSet:
+    """One syllable in each tone, with an everyday character where there is one."""
+    written = read_pinyin(syllable, default_tone=1)
+    if len(written) != 1:
+        raise InputError(N_("Type one syllable, such as “ma”."))
+    spelling = written[0].spelling
+    words = (Word(_character_for(f"{spelling}{tone}"), f"{spelling}{tone}") for tone in FULL_TONES)
+    title = _STARTERS["four-tones"][0]
+    return DrillSet(f"four-tones-{spelling}", title, N_("Start here"), WordItems(words))
+
+
+def _character_for(reading: str) -> str:
+    """The easiest character that is mostly read like this, or failing that the commonest."""
+    characters = (
+        character
+        for word in sorted(lexicon.everyday_words(), key=lambda word: len(word.simplified))
+        for character, said in zip(word.simplified, word.reading.split(), strict=False)
+        if said == reading
+    )
+    usual = (c for c in characters if Word(c, reading) in lexicon.look_up(c)[:1])
+    return next(usual, "") or cedict.commonest_character(reading)
+
+
+def _usual(words: str) -> WordItems:
+    return WordItems(lexicon.usual(word) for word in words.split())
+
+
+def _starters() -> Iterator[DrillSet]:
+    for name, (title, words) in _STARTERS.items():
+        yield DrillSet(name, title, N_("Start here"), _usual(words))
+
+
+def _pairs() -> Iterator[DrillSet]:
+    """The easiest words of each pair that can be said in no other way."""
+    by_tones: dict[tuple[int, ...], list[Word]] = defaultdict(list)
+    for word in lexicon.everyday_words():
+        is_psc = any(
+            entry.reading == word.reading for entry in lexicon.psc_readings(word.simplified)
+        )
+        is_fixed = is_psc or not (
+            NEUTRAL in word.tones or lexicon.has_optional_neutral(word.simplified)
+        )
+        if is_fixed and not set("一不儿") & set(word.simplified):
+            by_tones[word.tones].append(word)
+    pairs = [(first, second) for first in FULL_TONES for second in (*FULL_TONES, NEUTRAL)]
+    for (first, second), title in zip(pairs, _PAIR_TITLES, strict=True):
+        items = WordItems(by_tones[first, second][:WORDS_IN_PAIR_SET])
+        yield DrillSet(f"pair-{first}-{second}", title, N_("Tone pairs"), items)
+
+
+def _psc() -> Iterator[DrillSet]:
+    members: dict[str, list[Word]] = defaultdict(list)
+    for word in lexicon.words_on("psc"):
+        before = word.tones[word.tones.index(NEUTRAL) - 1]
+        for name in ("all", f"after-{before}", _psc_type(word.simplified)):
+            members[f"psc-{name}"].append(word)
+    for name, title in _PSC_TITLES.items():
+        yield DrillSet(name, title, N_("PSC neutral-tone words"), WordItems(members[name]))
+
+
+def _psc_type(word: str) -> str:
+    if word[-1] == word[-2]:
+        return "doubled"
+    return _PSC_TYPES.get(word[-1]) or ("particle" if set("么了的得") & set(word[1:]) else "other")
+
+
+def _contrasts() -> DrillSet:
+    """Each word with its neutral tone, then in full."""
+    words = (
+        Word(word, reading)
+        for word in _CONTRASTS.split()
+        for reading in sorted(lexicon.own_meanings()[word], reverse=True)
+    )
+    return DrillSet(
+        "contrasts", N_("Neutral or full: two meanings"), N_("Contrasts"), WordItems(words)
+    )
+
+
+def _phrases_of(name: str) -> list[Word]:
+    return [Word(row[1], row[2]) for row in lexicon.table("phrases") if row[0] == name]
+
+
+def _phrases() -> Iterator[DrillSet]:
+    for name, title in _PHRASE_TITLES.items():
+        yield DrillSet(name, title, N_("Short phrases"), WordItems(_phrases_of(name)))
+
+
+def _sandhi() -> Iterator[DrillSet]:
+    for name, (title, words) in _SANDHI.items():
+        items = WordItems([*map(lexicon.usual, words.split()), *_phrases_of(name)])
+        yield DrillSet(name, title, N_("Tone changes"), items)
+
+
+def _hsk() -> Iterator[DrillSet]:
+    for name, title in _HSK_TITLES.items():
+        yield DrillSet(name, title, N_("HSK vocabulary"), WordItems(lexicon.words_on(name)))
