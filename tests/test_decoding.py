@@ -133,6 +133,17 @@ def test_unusable_files(data, message):
         decoded(data)
 
 
+@pytest.mark.parametrize(
+    "kind", [("mp3", "libmp3lame"), ("mp4", "aac"), ("webm", "libopus"), ("flac", "flac")]
+)
+def test_a_ruined_middle_is_not_skipped_in_silence(kind):
+    data = bytearray(encoded(*kind, length_s=3))
+    middle = slice(len(data) // 3, len(data) * 2 // 3)
+    data[middle] = np.random.default_rng(1).bytes(len(data[middle]))
+    with pytest.raises(InputError, match="damaged"):
+        decoded(bytes(data))
+
+
 def test_a_missing_file_and_a_folder(tmp_path):
     for path in (tmp_path / "missing.wav", tmp_path):
         with pytest.raises(InputError, match="There is no file at"):

@@ -24,6 +24,7 @@ _PADDING_S = 0.25
 # Tags and a cut-short last frame fail in files that are otherwise sound.
 _TOLERATED_BAD_PACKETS = 2
 _AMR_PACKET_S = 0.02
+_LEAST_SHARE_DECODED = 0.9
 
 _UNREADABLE = N_(
     "The file is damaged or is not audio. Use a wav, mp3, m4a, webm, ogg, flac or amr recording."
@@ -38,6 +39,7 @@ def decode(file: Path | BinaryIO) -> Floats:
     """
     if isinstance(file, Path):
         return _decode_path(file)
+    file.seek(0)
     if not file.read(1):
         raise InputError(N_("The file is empty."))
     file.seek(0)
@@ -48,10 +50,13 @@ def decode(file: Path | BinaryIO) -> Floats:
             # Joined files can change format midway.
             parts = groupby(_within_limits(_frames(source)), _format_of)
             samples = [_loudest_channel(frames, len(layout)) for (layout, _, _), frames in parts]
+            stated_s = _stated_length_s(source)
     except av.FFmpegError as error:
         raise InputError(_UNREADABLE) from error
     if not sum(map(len, samples)):
         raise InputError(N_("The file holds no sound."))
+    if sum(map(len, samples)) / SAMPLE_RATE < _LEAST_SHARE_DECODED * stated_s - _PADDING_S / 2:
+        raise InputError(_UNREADABLE)
     return np.concatenate(samples)
 
 
@@ -65,6 +70,13 @@ def _decode_path(path: Path) -> Floats:
         raise InputError(
             N_("%(path)s cannot be read: %(cause)s."), path=path, cause=error.strerror
         ) from error
+
+
+def _stated_length_s(source: InputContainer) -> float:
+    """The length in a FLAC or WebM header, else 0. Their readers skip damage without an error."""
+    if source.format.name not in ("flac", "matroska,webm") or len(source.streams) > 1:
+        return 0
+    return ((source.duration or 0) - (source.start_time or 0)) / av.time_base
 
 
 def _frames(source: InputContainer) -> Iterator[av.AudioFrame]:
