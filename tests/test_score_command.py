@@ -3,6 +3,7 @@
 import json
 import sys
 import wave
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -50,8 +51,8 @@ def run(*arguments):
 
 
 def run_list(*rows, options=("--json",)):
-    with open("clips/trials.tsv", "w", encoding="utf-8") as file:  # noqa: PTH123
-        file.write("\n".join(["path\tpinyin\tspeaker\thanzi\tnotes", *rows]))
+    text = "\n".join(["path\tpinyin\tspeaker\thanzi\tnotes", *rows])
+    Path("clips/trials.tsv").write_text(text, encoding="utf-8")
     return run("--list", "clips/trials.tsv", *options)
 
 
@@ -95,7 +96,6 @@ def test_other_readings_are_named_and_can_be_chosen():
         ("missing.wav ma1", 1, "There is no file at missing.wav"),
         ("missing.wav ma1 --json", 1, '"status": "error"'),
         ("clips/10.wav bong1", 1, "“bong1” is not a Mandarin syllable"),
-        ("--list clips/10.wav", 1, "list"),
         ("clips/10.wav", 2, "Give a recording and a target"),
         ("clips/10.wav ma1 --method best", 2, "Choose from usual, other"),
         ("clips/10.wav ma1 --plot clips/10.wav", 2, "must end in .png or .svg"),

@@ -12,7 +12,7 @@ from webapp.scoring.wording import VERDICT_SIGNS, tone_name
 
 _VERDICT_COLOURS = {"correct": "#17753f", "faulty": "#9a6100", "wrong": "#bf2b2b"}
 _TARGET_STYLE = {"color": "#b9c4d2", "linewidth": 11, "label": "Target"}
-_SPEAKER_STYLE = {"color": "#16407e", "linewidth": 2.5, "label": "Speaker"}
+_SPEAKER_STYLE = {"color": "#16407e", "linewidth": 2.5, "zorder": 3, "label": "Speaker"}
 
 
 def save_plot(result: Result, target: Target, path: Path) -> None:
@@ -20,8 +20,7 @@ def save_plot(result: Result, target: Target, path: Path) -> None:
 
     Syllables are labelled in pinyin, since matplotlib's own font has no Chinese characters.
     """
-    width_in = max(6.4, 1 + 1.2 * len(result.syllables))
-    figure = Figure(figsize=(width_in, 4.2), dpi=150, layout="constrained")
+    figure = Figure(figsize=(_width_in(result), 4.2), dpi=150, layout="constrained")
     axes = figure.subplots()
     for syllable, judged in zip(target.syllables, result.syllables, strict=True):
         axes.axvspan(judged.start_s, judged.end_s, facecolor="#f2f5f9", edgecolor="white", lw=3)
@@ -49,6 +48,14 @@ def save_plot(result: Result, target: Target, path: Path) -> None:
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(handles=axes.lines[:2], loc="outside lower center", ncols=2, frameon=False)
     figure.savefig(path)
+
+
+def _width_in(result: Result) -> float:
+    """Wide enough that the labels of the two closest syllables do not touch."""
+    middles_s = [(syllable.start_s + syllable.end_s) / 2 for syllable in result.syllables]
+    span_s = result.syllables[-1].end_s - result.syllables[0].start_s
+    closest_s = np.diff(middles_s).min(initial=span_s)
+    return float(np.clip(1 + 1.05 * span_s / closest_s, 6.4, 48))
 
 
 def _draw(axes: Axes, contour: Contour, style: dict[str, object]) -> None:
