@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import wave
@@ -44,7 +45,7 @@ def find_chromium():
 
 
 def launch_chromium(playwright, microphone):
-    """`microphone` is a WAV file, read anew whenever a page opens the device; None for no device."""
+    """`microphone` is a WAV file, read whenever a page opens the device, or None for no device."""
     flags = [
         "--disable-gpu",
         "--mute-audio",
@@ -56,7 +57,7 @@ def launch_chromium(playwright, microphone):
             f"--use-file-for-fake-audio-capture={microphone}%noloop",
         ]
     else:
-        flags.append("--use-fake-device-for-media-stream=device-count=0")
+        flags.append("--disable-audio-input")
     return playwright.chromium.launch(executable_path=find_chromium(), args=flags)
 
 
@@ -93,6 +94,7 @@ class AttemptSocket:
     def __init__(self, server_url):
         address = server_url.replace("http", "ws", 1)
         self.wire = Client.connect(f"{address}socket.io/?EIO=4&transport=websocket")
+        self.wire.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         # Send before reading: the greeting may sit behind the handshake until more data comes.
         self.wire.send("40/attempts,")
         self._read("40/attempts,")

@@ -1,0 +1,57 @@
+/** Requests to the server. */
+
+import { _ } from "./i18n.js";
+
+const ROOT = new URL("../../api/", import.meta.url);
+const TIMEOUT_MS = 15_000;
+const SLOWEST_BYTES_PER_MS = 20;
+
+/** The server will not take this, and the message says why. Trying again cannot help. */
+export class Refused extends Error {}
+
+/** No answer came. The same request may work later. */
+export class Unreachable extends Error {}
+
+async function request(path, options = {}, timeoutMs = TIMEOUT_MS) {
+  let response;
+  try {
+    const signal = AbortSignal.timeout(Math.round(timeoutMs));
+    response = await fetch(new URL(path, ROOT), { ...options, signal });
+    if (response.ok) return await response.json();
+  } catch {
+    throw new Unreachable(_("The server cannot be reached. Check your connection."));
+  }
+  const { error } = await response.json().catch(() => ({}));
+  const Failure = response.status > 500 ? Unreachable : Refused;
+  throw new Failure(error ?? _("The server answered with error %(status)s.", response));
+}
+
+/** @returns {Promise<import("./types.js").SetPage>} The page that holds this item. */
+export function fetchSetPage(/** @type {string} */ id, /** @type {number} */ item) {
+  return request(`sets/${encodeURIComponent(id)}?${new URLSearchParams({ item })}`);
+}
+
+/** @returns {Promise<import("./types.js").Prompt>} */
+export function fetchPrompt(/** @type {string} */ setId, /** @type {number} */ index) {
+  return request(`sets/${encodeURIComponent(setId)}/${index}`);
+}
+
+/** @returns {Promise<import("./types.js").Prompt[]>} */
+export async function fetchReadings(/** @type {string} */ text) {
+  return (await request(`readings?${new URLSearchParams({ text })}`)).prompts;
+}
+
+/**
+ * @param {import("./types.js").Attempt} attempt
+ * @param {Blob} audio
+ * @param {{live: boolean}} origin Whether this page recorded it.
+ * @returns {Promise<import("./types.js").Outcome>}
+ */
+export function postAttempt(attempt, audio, { live }) {
+  const body = new FormData();
+  body.set("attempt", JSON.stringify(attempt));
+  if (live) body.set("live", "1");
+  body.set("audio", audio, "audio");
+  const timeoutMs = TIMEOUT_MS + audio.size / SLOWEST_BYTES_PER_MS;
+  return request("attempts", { method: "POST", body }, timeoutMs);
+}

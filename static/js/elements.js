@@ -1,0 +1,48 @@
+/** Building elements. Strings always become text, never markup. */
+
+const ICONS = new URL("../icons.svg", import.meta.url).pathname;
+
+export const HANZI = "zh-Hans";
+export const PINYIN = "zh-Latn-pinyin";
+
+/** @typedef {Node|string|null|false} Child */
+
+/** @type {(tag: string, attributes?: object, ...children: Child[]) => HTMLElement} */
+export const html = (tag, ...rest) => fill(document.createElement(tag), ...rest);
+
+/** @type {(tag: string, attributes?: object, ...children: Child[]) => SVGElement} */
+export const svg = (tag, ...rest) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), ...rest);
+
+function fill(element, attributes = {}, ...children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children.filter(Boolean));
+  return element;
+}
+
+/** @param {string} name A symbol in icons.svg. */
+export function icon(name, attributes = {}) {
+  const symbol = svg("use", { href: `${ICONS}#${name}` });
+  return svg("svg", { class: "icon", "aria-hidden": true, ...attributes }, symbol);
+}
+
+/**
+ * A message, with a button for each way out; the first is the main one.
+ * @param {string} text
+ * @param {{title?: string, actions?: [label: string, run: () => void][]}} [options]
+ */
+export function notice(text, { title, actions = [] } = {}) {
+  const buttons = actions.map(([label, run], index) => {
+    const button = html("button", { type: "button", class: index ? "quiet" : "button" }, label);
+    button.addEventListener("click", run);
+    return button;
+  });
+  const body = html(
+    "div",
+    {},
+    title && html("strong", {}, title),
+    text,
+    buttons.length > 0 && html("div", { class: "actions" }, ...buttons),
+  );
+  return html("div", { class: "notice" }, icon("info"), body);
+}

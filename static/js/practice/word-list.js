@@ -1,0 +1,61 @@
+/** Words to choose from, each with its latest verdict. It takes one Tab stop however long. */
+
+import { HANZI, html, PINYIN } from "../elements.js";
+import { verdictMark } from "../result.js";
+
+export class WordList {
+  #list;
+  /** @type {HTMLButtonElement[]} */
+  #buttons = [];
+
+  /** @param {HTMLElement} list @param {(index: number) => void} onChoose */
+  constructor(list, onChoose) {
+    this.#list = list;
+    list.addEventListener("click", ({ target }) => {
+      const index = this.#buttons.indexOf(target.closest("button"));
+      if (index >= 0) onChoose(index);
+    });
+    list.addEventListener("keydown", (event) => {
+      const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
+      if (!step || event.altKey || event.metaKey) return;
+      event.preventDefault();
+      event.stopPropagation();
+      this.#buttons[this.#buttons.indexOf(event.target) + step]?.focus();
+    });
+  }
+
+  /** @param {import("../types.js").Word[]} words */
+  fill(words) {
+    this.#buttons = words.map(({ hanzi, marked }) =>
+      html(
+        "button",
+        { type: "button" },
+        hanzi && html("span", { class: "hanzi", lang: HANZI }, hanzi),
+        html("span", { class: "pinyin", lang: PINYIN }, marked),
+      ),
+    );
+    this.#list.replaceChildren(...this.#buttons.map((button) => html("li", {}, button)));
+  }
+
+  /** @param {number} index -1 for none. */
+  select(index) {
+    for (const [at, button] of this.#buttons.entries()) {
+      button.setAttribute("aria-current", at === index);
+      button.tabIndex = at === Math.max(index, 0) ? 0 : -1;
+    }
+    if (index < 0) return;
+    // Not scrollIntoView, which would move the whole page on a phone.
+    const { offsetTop, offsetHeight } = this.#buttons[index].parentElement;
+    const { scrollTop, clientHeight } = this.#list;
+    if (offsetTop < scrollTop || offsetTop + offsetHeight > scrollTop + clientHeight) {
+      this.#list.scrollTop = offsetTop - (clientHeight - offsetHeight) / 2;
+    }
+  }
+
+  /** @param {number} index @param {import("../types.js").Verdict} verdict */
+  mark(index, verdict) {
+    const button = this.#buttons[index];
+    button.querySelector(".verdict")?.remove();
+    button.append(verdictMark(verdict, { wordless: true }));
+  }
+}

@@ -1,0 +1,178 @@
+/**
+ * Takes one attempt at a time from the microphone or a file to its verdict. It has no markup.
+ *
+ * The audio is kept until the verdict comes. If the socket fails it goes by HTTP, under the same
+ * id, and if that fails too the recorder holds it and keeps trying.
+ */
+
+import { postAttempt, Unreachable } from "./api.js";
+import { capture } from "./audio/microphone.js";
+import { fromBase64, loudness, MAX_SAMPLES, toWav } from "./audio/pcm.js";
+import { silence } from "./audio/player.js";
+import { Stream } from "./stream.js";
+
+const RETRY_MS = 4000;
+
+/**
+ * @typedef {import("./types.js").Prompt} Prompt
+ * @typedef {import("./types.js").VoiceProfile} VoiceProfile
+ * @typedef {"idle"|"opening"|"listening"|"judging"|"holding"} State
+ *
+ * @typedef {object} Listeners
+ * @property {(state: State) => void} onState
+ * @property {(outcome: import("./types.js").Outcome, pcm: Int16Array) => void} onOutcome
+ * @property {(error: Error) => void} onError The attempt is over, or held if the state says so.
+ * @property {(progress: import("./types.js").Progress) => void} [onProgress]
+ * @property {(loudness: number) => void} [onLoudness]
+ * @property {() => void} [onOffline] Still listening, but with no trace and no automatic stop.
+ *
+ * @typedef {object} Take
+ * @property {import("./types.js").Attempt} attempt
+ * @property {Blob} [file]
+ * @property {Int16Array} [pcm]
+ * @property {Stream} [stream]
+ * @property {() => void} [stopCapture]
+ */
+
+export class Recorder {
+  /** @type {State} */
+  state = "idle";
+  /** @type {Take|null} Whatever finishes late checks that its take is still this one. */
+  #take = null;
+  #buffer = new Int16Array(MAX_SAMPLES);
+  #filled = 0;
+  #retry;
+  #listeners;
+
+  /** @param {Listeners} listeners */
+  constructor(listeners) {
+    this.#listeners = listeners;
+    window.addEventListener("online", () => this.resend());
+    window.addEventListener("beforeunload", (event) => {
+      if (this.state === "holding") event.preventDefault();
+    });
+  }
+
+  /** Call it from a tap or a key. @param {Prompt} prompt @param {VoiceProfile|null} profile */
+  async start(prompt, profile) {
+    const take = this.#begin(prompt, profile);
+    this.#filled = 0;
+    this.#enter("opening");
+    try {
+      const stopCapture = await capture(
+        (chunk) => this.#hear(take, chunk),
+        (error) => this.#fail(take, error),
+      );
+      if (take === this.#take) take.stopCapture = stopCapture;
+      else stopCapture();
+    } catch (error) {
+      this.#fail(take, error);
+    }
+  }
+
+  /** Stop listening and have the recording judged. */
+  async stop() {
+    if (this.state !== "listening") return;
+    const take = this.#take;
+    this.#stopCapture();
+    take.pcm = this.#buffer.slice(0, this.#filled);
+    this.#enter("judging");
+    const outcome = await take.stream.finish().catch(() => null);
+    if (outcome) this.#succeed(take, outcome);
+    else this.#post(take);
+  }
+
+  /** @param {Prompt} prompt @param {VoiceProfile|null} profile @param {Blob} file */
+  upload(prompt, profile, file) {
+    const take = this.#begin(prompt, profile);
+    take.file = file;
+    this.#enter("judging");
+    this.#post(take);
+  }
+
+  /** Try a held recording again now. */
+  resend() {
+    if (this.state === "holding") this.#post(this.#take);
+  }
+
+  /** Drop the attempt, whatever its state. */
+  cancel() {
+    clearTimeout(this.#retry);
+    this.#stopCapture();
+    this.#take?.stream?.cancel();
+    this.#take = null;
+    this.#enter("idle");
+  }
+
+  #begin(prompt, profile) {
+    this.cancel();
+    silence();
+    this.#take = { attempt: { id: randomId(), prompt: prompt.ref, profile } };
+    return this.#take;
+  }
+
+  #hear(take, chunk) {
+    const { onProgress, onOffline, onLoudness } = this.#listeners;
+    if (!take.stream) {
+      this.#enter("listening");
+      const follow = (progress) => {
+        onProgress?.(progress);
+        if (progress.finished) this.stop();
+      };
+      take.stream = new Stream(take.attempt, follow, () => onOffline?.());
+    }
+    this.#buffer.set(chunk, this.#filled);
+    this.#filled += chunk.length;
+    take.stream.send(chunk);
+    onLoudness?.(loudness(chunk));
+    if (this.#filled + chunk.length > MAX_SAMPLES) this.stop();
+  }
+
+  async #post(take) {
+    if (take !== this.#take) return;
+    clearTimeout(this.#retry);
+    const audio = take.file ?? toWav(take.pcm);
+    await postAttempt(take.attempt, audio, { live: !take.file }).then(
+      (outcome) => this.#succeed(take, outcome),
+      (error) => (error instanceof Unreachable ? this.#hold(take, error) : this.#fail(take, error)),
+    );
+  }
+
+  #hold(take, error) {
+    if (take !== this.#take) return;
+    clearTimeout(this.#retry);
+    this.#retry = setTimeout(() => this.resend(), RETRY_MS);
+    if (this.state === "holding") return;
+    this.#enter("holding");
+    this.#listeners.onError(error);
+  }
+
+  #succeed(take, outcome) {
+    if (take !== this.#take) return;
+    this.cancel();
+    this.#listeners.onOutcome(outcome, take.pcm ?? fromBase64(outcome.pcm));
+  }
+
+  #fail(take, error) {
+    if (take !== this.#take) return;
+    this.cancel();
+    this.#listeners.onError(error);
+  }
+
+  #stopCapture() {
+    this.#take?.stopCapture?.();
+    delete this.#take?.stopCapture;
+  }
+
+  #enter(state) {
+    if (state === this.state) return;
+    this.state = state;
+    this.#listeners.onState(state);
+  }
+}
+
+/** `crypto.randomUUID` is missing at an insecure address, where uploads must still work. */
+function randomId() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}

@@ -1,0 +1,83 @@
+/** One attempt's audio on its way to the server, over the page's socket. */
+
+import { io } from "../vendor/socket.io.js";
+import { Unreachable } from "./api.js";
+
+const ANSWER_MS = 5000;
+
+// The server closes idle sockets, so each attempt connects if it has to.
+const socket = io("/attempts", {
+  transports: ["websocket"],
+  autoConnect: false,
+  reconnection: false,
+});
+
+export class Stream {
+  #onProgress;
+  #onBroken;
+  #sent = 0;
+  #open = true;
+
+  /**
+   * @param {import("./types.js").Attempt} attempt
+   * @param {(progress: import("./types.js").Progress) => void} onProgress
+   * @param {() => void} onBroken Called at most once. The caller still has the audio.
+   */
+  constructor(attempt, onProgress, onBroken) {
+    this.#onProgress = onProgress;
+    this.#onBroken = onBroken;
+    socket.on("connect_error", this.#break).on("disconnect", this.#break).connect();
+    this.#ask("start", attempt).catch(this.#break);
+  }
+
+  /** @param {Int16Array} chunk */
+  send(chunk) {
+    if (!this.#open) return;
+    this.#ask("audio", this.#sent, chunk.buffer).then(
+      (progress) => this.#open && this.#onProgress(progress),
+      this.#break,
+    );
+    this.#sent += chunk.length;
+  }
+
+  /** @returns {Promise<import("./types.js").Outcome>} Rejects if any audio went astray. */
+  async finish() {
+    if (!this.#close()) throw new Unreachable();
+    try {
+      return await this.#ask("finish");
+    } catch (error) {
+      hangUp();
+      throw error;
+    }
+  }
+
+  cancel() {
+    if (this.#close()) socket.emit("cancel");
+  }
+
+  async #ask(event, ...args) {
+    const reply = await socket.timeout(ANSWER_MS).emitWithAck(event, ...args);
+    if (reply.error) throw new Unreachable(reply.error);
+    return reply;
+  }
+
+  /** @returns {boolean} Whether it was open. */
+  #close() {
+    const wasOpen = this.#open;
+    this.#open = false;
+    socket.off("connect_error", this.#break).off("disconnect", this.#break);
+    return wasOpen;
+  }
+
+  #break = () => {
+    if (!this.#close()) return;
+    hangUp();
+    this.#onBroken();
+  };
+}
+
+/** Nothing of a failed attempt may reach the next one's connection. */
+function hangUp() {
+  socket.disconnect();
+  socket.sendBuffer = [];
+}

@@ -1,0 +1,146 @@
+import base64
+import json
+import re
+import tempfile
+from io import BytesIO
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.harness import in_a_room, silence, vowel, wav
+from webapp import uploads
+from webapp.audio.pcm import to_pcm
+from webapp.mandarin.sets import builtin_sets
+from webapp.practice.attempt import plausible_profile
+from webapp.scoring.voice import VoiceProfile
+
+ATTEMPT = {"id": "0" * 32, "prompt": {"text": "ma2", "reading": 0}}
+VOICE = {"centre_st": 12.0, "span_st": 11.0, "syllables": 8}
+
+
+def upload(client, audio, form=None, **attempt):
+    fields = {"attempt": json.dumps(ATTEMPT | attempt), "audio": (BytesIO(audio), "audio")}
+    return client.post("/api/attempts", data=fields | (form or {}))
+
+
+@pytest.mark.parametrize(("path", "status"), [("/", 200), ("/guide", 200), ("/nowhere", 404)])
+def test_pages_have_a_strict_policy_and_nothing_inline(client, path, status):
+    response = client.get(path)
+    assert response.status_code == status
+    policy = response.headers["Content-Security-Policy"]
+    assert "default-src 'none'" in policy
+    assert "unsafe" not in policy
+    assert not re.search(r"<style|<script(?![^>]* src=)| style=| on\w+=", response.text)
+    assert "Set-Cookie" not in response.headers
+
+
+def test_every_set_is_offered_and_opens(client):
+    page = client.get("/").text
+    for set_id, drill_set in builtin_sets().items():
+        assert f'value="{set_id}"' in page
+        size = len(drill_set.items)
+        listed = client.get(f"/api/sets/{set_id}?item={size - 1}").json
+        assert listed["first"] + len(listed["items"]) == listed["size"] == size
+        last = client.get(f"/api/sets/{set_id}/{size - 1}").json
+        assert last["target"]["marked"] == listed["items"][-1]["marked"]
+        assert len(last["melody"]) == len(last["target"]["syllables"])
+
+
+def test_a_character_with_several_readings_offers_each(client):
+    prompts = client.get("/api/readings?text=行").json["prompts"]
+    assert {"xíng", "háng"} <= {prompt["target"]["marked"] for prompt in prompts}
+    assert [prompt["ref"]["reading"] for prompt in prompts] == list(range(len(prompts)))
+
+
+@pytest.mark.parametrize(("text", "cause"), [("xong1", "xong"), ("ma1 " * 100, "too long")])
+def test_bad_text_is_explained(client, text, cause):
+    response = client.get("/api/readings", query_string={"text": text})
+    assert response.status_code == 422
+    assert cause in response.json["error"]
+
+
+def test_an_upload_is_judged_and_handed_back(client, clip):
+    samples = in_a_room(clip("ma2"))
+    outcome = upload(client, wav(samples), profile=VOICE).json
+    assert outcome["id"] == ATTEMPT["id"]
+    assert [syllable["heard"] for syllable in outcome["syllables"]] == [2]
+    assert outcome["profile"]["syllables"] > VOICE["syllables"]
+    assert base64.b64decode(outcome["pcm"]) == to_pcm(samples)
+
+
+def test_only_a_live_recording_can_be_cut_off(client, clip):
+    samples = clip("ma2")
+    cut = wav(in_a_room(samples[: abs(samples).argmax() + 800], after_s=0))
+    assert upload(client, cut, {"live": "1"}).json["problem"] == "cut_off"
+    assert upload(client, cut).json["problem"] != "cut_off"
+
+
+@pytest.mark.parametrize("profile", [None, VOICE])
+def test_silence_is_unscorable_and_leaves_the_profile_alone(client, profile):
+    outcome = upload(client, wav(silence(1)), profile=profile).json
+    assert (outcome["status"], outcome["profile"]) == ("unscorable", profile)
+
+
+@pytest.mark.parametrize(
+    ("audio", "cause"),
+    [(b"not audio" * 99, "audio"), (wav(silence(31)), "30"), (bytes(26_000_000), "25 MB")],
+    ids=["corrupt", "long", "large"],
+)
+def test_a_bad_file_is_explained(client, audio, cause):
+    response = upload(client, audio)
+    assert response.status_code == 422
+    assert cause in response.json["error"]
+
+
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        "{",
+        "[" * 5000,
+        "null",
+        json.dumps(ATTEMPT | {"id": "../x"}),
+        json.dumps(ATTEMPT | {"prompt": {"text": "ma1", "reading": -1}}),
+        json.dumps(ATTEMPT | {"prompt": {"set": "none", "item": 0}}),
+    ],
+    ids=range(6),
+)
+def test_a_malformed_attempt_is_refused(client, attempt):
+    response = upload(client, wav(vowel(0.3)), {"attempt": attempt})
+    assert response.status_code in (400, 422)
+    assert "did not understand" in response.json["error"]
+
+
+def test_a_large_upload_never_touches_the_disk(client, monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
+    parts = {"attempt": json.dumps(ATTEMPT).encode(), 'audio"; filename="a': wav(silence(25))}
+    # Built by hand, because the test client would itself spool a body of this size.
+    body = b"".join(
+        f'--X\r\nContent-Disposition: form-data; name="{name}"\r\n\r\n'.encode() + data + b"\r\n"
+        for name, data in parts.items()
+    )
+    response = client.post(
+        "/api/attempts", data=body + b"--X--", content_type="multipart/form-data; boundary=X"
+    )
+    assert response.json["status"] == "unscorable"
+
+
+def test_large_uploads_take_turns_and_small_ones_pass(client, monkeypatch):
+    monkeypatch.setattr(uploads, "QUEUE_S", 0)
+    turns = client.application.extensions["large_uploads"]
+    for _ in range(uploads.LARGE_UPLOADS_AT_ONCE):
+        assert upload(client, bytes(2_000_000)).status_code == 422
+        assert turns.acquire(blocking=False)
+    assert upload(client, bytes(2_000_000)).status_code == 503
+    assert upload(client, wav(silence(1))).status_code == 200
+
+
+@given(
+    st.sampled_from(sorted(VOICE)),
+    st.none() | st.floats() | st.integers() | st.text() | st.lists(st.integers()),
+)
+def test_a_profile_is_plausible_or_forgotten(field, value):
+    assert plausible_profile(VOICE) == VoiceProfile(**VOICE)
+    profile = plausible_profile(VOICE | {field: value})
+    assert profile is None or (49 < profile.hz(3) < 1101 and profile.hz(5) > 1.5 * profile.hz(1))
+    assert profile is None or profile.syllables > 0

@@ -1,0 +1,26 @@
+"""The application factory."""
+
+from collections.abc import Mapping
+
+from flask import Flask
+
+from webapp import errors, language, security, sockets, uploads
+from webapp.paths import shipped_folder
+from webapp.practice import stream
+from webapp.practice.views import blueprint as practice
+
+
+def create_app(config: Mapping[str, object] | None = None) -> Flask:
+    """The site. `config` overrides the defaults that each part sets."""
+    app = Flask(
+        __name__,
+        static_folder=shipped_folder("static"),
+        template_folder=shipped_folder("templates"),
+    )
+    app.config.update(config or {})
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    for part in (language, security, errors, uploads):
+        part.init_app(app)
+    app.register_blueprint(practice)
+    stream.register(sockets.init_app(app))
+    return app

@@ -1,0 +1,1 @@
+"""The practice page, and the two ways in for a recording: a socket and an upload."""

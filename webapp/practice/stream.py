@@ -1,0 +1,83 @@
+"""An attempt streamed over a socket: `start`, `audio` many times, `finish`.
+
+Each event is answered in its acknowledgement. The audio lives only as long as the attempt.
+"""
+
+import math
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from flask import request
+from flask_socketio import SocketIO
+
+from webapp.audio import MAX_RECORDING_S, SAMPLE_RATE
+from webapp.audio.live import Listener
+from webapp.audio.pcm import SAMPLE_BYTES, from_pcm
+from webapp.errors import MALFORMED
+from webapp.language import explain
+from webapp.messages import N_, InputError
+from webapp.practice.attempt import Attempt
+
+NAMESPACE = "/attempts"
+MAX_CHUNK_BYTES = SAMPLE_RATE // 10 * SAMPLE_BYTES
+MAX_RECORDING_BYTES = MAX_RECORDING_S * SAMPLE_RATE * SAMPLE_BYTES
+RECORDING = "tonetrace.recording"  # Its key in the socket's WSGI environment.
+
+Reply = dict[str, Any]
+
+
+@dataclass
+class Recording:
+    """An attempt under way."""
+
+    attempt: Attempt
+    listener: Listener
+    pcm: bytearray = field(default_factory=bytearray)
+
+
+def register(socketio: SocketIO) -> None:
+    """Listen for attempts, one at a time on each socket."""
+    for event in ("start", "audio", "finish", "cancel"):
+        socketio.on_event(event, partial(_answer, event), namespace=NAMESPACE)
+
+
+def _answer(event: str, *args: object) -> Reply:
+    """Only a good `start` or `audio` puts the recording back, so any error ends the attempt."""
+    recording: Recording | None = request.environ.pop(RECORDING, None)
+    try:
+        match event, args:
+            case "start", [message]:
+                return _start(Attempt.from_json(message))
+            case "audio", [int(offset), bytes(chunk)] if recording:
+                return _hear(recording, offset, chunk)
+            case "finish", [] if recording:
+                return recording.attempt.judge(from_pcm(recording.pcm), live=True)
+            case "cancel", []:
+                return {}
+        raise InputError(MALFORMED)
+    except InputError as error:
+        return {"error": explain(error)}
+
+
+def _start(attempt: Attempt) -> Reply:
+    listener = Listener(len(attempt.prompt.target.syllables))
+    request.environ[RECORDING] = Recording(attempt, listener)
+    return {}
+
+
+def _hear(recording: Recording, offset: int, chunk: bytes) -> Reply:
+    """`offset` counts the samples before this chunk, so a gap or a repeat cannot go unseen."""
+    in_order = offset * SAMPLE_BYTES == len(recording.pcm)
+    if not in_order or len(chunk) % SAMPLE_BYTES or not 0 < len(chunk) <= MAX_CHUNK_BYTES:
+        raise InputError(MALFORMED)
+    if len(recording.pcm) + len(chunk) > MAX_RECORDING_BYTES:
+        raise InputError(N_("A recording can last %(limit)s seconds."), limit=MAX_RECORDING_S)
+    recording.pcm += chunk
+    progress = recording.listener.hear(from_pcm(chunk))
+    request.environ[RECORDING] = recording
+    return {
+        "f0_hz": [None if math.isnan(hz) else round(hz, 1) for hz in progress.f0_hz.tolist()],
+        "speech_start_s": progress.speech_start_s,
+        "finished": progress.finished,
+    }

@@ -1,0 +1,75 @@
+"""The practice page and what it asks the server for."""
+
+import base64
+import json
+from typing import Any
+
+from flask import Blueprint, abort, render_template, request
+
+from webapp.audio.decoding import decode
+from webapp.audio.pcm import to_pcm
+from webapp.mandarin.sets import DrillSet, builtin_sets
+from webapp.practice.attempt import Attempt
+from webapp.practice.prompt import MAX_TEXT_LENGTH, find_prompt, typed_prompts
+from webapp.uploads import uploaded_file
+
+WORDS_ON_PAGE = 50
+
+blueprint = Blueprint("practice", __name__)
+
+
+@blueprint.get("/")
+def page() -> str:
+    """Choose a word, say it, see the verdict."""
+    groups: dict[str, list[DrillSet]] = {}
+    for drill_set in builtin_sets().values():
+        groups.setdefault(drill_set.group, []).append(drill_set)
+    return render_template("practice/page.html", groups=groups, max_text_length=MAX_TEXT_LENGTH)
+
+
+@blueprint.get("/guide")
+def guide() -> str:
+    """How to read the chart and the verdicts."""
+    return render_template("practice/guide.html")
+
+
+@blueprint.get("/api/sets/<set_id>")
+def set_items(set_id: str) -> dict[str, Any]:
+    """The page of a set's words that holds the word numbered `item`."""
+    drill_set = builtin_sets().get(set_id) or abort(404)
+    first = max(request.args.get("item", 0, type=int), 0) // WORDS_ON_PAGE * WORDS_ON_PAGE
+    items = drill_set.items[first : first + WORDS_ON_PAGE]
+    return {
+        "id": set_id,
+        "size": len(drill_set.items),
+        "first": first,
+        "items": [{"hanzi": item.hanzi, "marked": item.target().marked} for item in items],
+    }
+
+
+@blueprint.get("/api/sets/<set_id>/<int:index>")
+def set_prompt(set_id: str, index: int) -> dict[str, Any]:
+    """One word of a set."""
+    return find_prompt({"set": set_id, "item": index}).to_json()
+
+
+@blueprint.get("/api/readings")
+def text_prompts() -> dict[str, Any]:
+    """The ways to read what the visitor typed."""
+    return {"prompts": [prompt.to_json() for prompt in typed_prompts(request.args["text"])]}
+
+
+@blueprint.post("/api/attempts")
+def upload_attempt() -> dict[str, Any]:
+    """Judge a whole recording: a file, or a live one whose socket failed."""
+    with uploaded_file("audio") as file:
+        try:
+            message = json.loads(request.form["attempt"])
+        except (ValueError, RecursionError):
+            abort(400)
+        attempt = Attempt.from_json(message)
+        samples = decode(file)
+    if "live" in request.form:
+        return attempt.judge(samples, live=True)
+    # The browser may be unable to play its own file (AMR), so it gets what was judged.
+    return attempt.judge(samples, live=False) | {"pcm": base64.b64encode(to_pcm(samples)).decode()}

@@ -1,0 +1,52 @@
+"""Serve the site on loopback: gunicorn, or Werkzeug where gunicorn does not run."""
+
+from collections.abc import Callable
+from wsgiref.types import WSGIApplication
+
+HOST = "127.0.0.1"
+PAGE_THREADS = 32
+
+
+def run_gunicorn(port: int, on_ready: Callable[[], None]) -> None:
+    """One worker, with a thread for every socket and more to spare."""
+    from gunicorn.app.base import BaseApplication
+
+    from webapp.sockets import MAX_SOCKETS
+
+    settings = {
+        "bind": f"{HOST}:{port}",
+        "worker_class": "gthread",
+        "threads": MAX_SOCKETS + PAGE_THREADS,
+        "graceful_timeout": 2,  # Open sockets never finish by themselves.
+        "control_socket_disable": True,
+        "loglevel": "warning",
+        "post_worker_init": lambda _worker: on_ready(),
+    }
+
+    class Gunicorn(BaseApplication):  # type: ignore[misc]
+        def load_config(self) -> None:
+            for name, value in settings.items():
+                self.cfg.set(name, value)
+
+        def load(self) -> WSGIApplication:
+            return _site()
+
+    Gunicorn().run()
+
+
+def run_werkzeug(port: int, on_ready: Callable[[], None]) -> None:
+    """A thread for each connection. This is the server on Windows."""
+    import logging
+
+    from werkzeug.serving import make_server
+
+    logging.getLogger("werkzeug").setLevel(logging.WARNING)
+    server = make_server(HOST, port, _site(), threaded=True)
+    on_ready()
+    server.serve_forever()
+
+
+def _site() -> WSGIApplication:
+    from webapp.app import create_app
+
+    return create_app()
