@@ -1,13 +1,13 @@
 """Time `tonetrace serve` for one visitor, and read its memory (on Linux).
 
-python scripts/time_server.py RECORDING PINYIN
+python scripts/benchmark_server.py RECORDING PINYIN
 """
 
 import json
 import re
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from io import BytesIO
 from pathlib import Path
@@ -19,6 +19,7 @@ from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
 from tests.harness import AttemptSocket, in_a_room, running_server, wav
+from webapp.audio import Floats
 from webapp.audio.decoding import decode
 
 REPEATS = 9
@@ -31,19 +32,14 @@ WAITS_S = (0.6, 18)
 def main(recording: Path, pinyin: str) -> None:
     attempt = {"id": "0" * 32, "prompt": {"text": pinyin, "reading": 0}}
     started = time.perf_counter()
-    with running_server() as server, closing(AttemptSocket(server.url)) as client:
+    with running_server() as server:
         report("ready", [time.perf_counter() - started])
         for path in ("", "api/sets/hsk3-7?item=5000", f"api/readings?text={quote(pinyin)}"):
             report(f"GET /{path}", [fetch_s(server.url + path) for _ in range(REPEATS)])
         for wait_s in WAITS_S:
             samples = in_a_room(decode(recording), before_s=wait_s)
-            chunks, verdicts = [], []
-            for _ in range(REPEATS):
-                client.ask("start", attempt)
-                began = time.perf_counter()
-                count = len(client.stream(samples))
-                chunks.append((time.perf_counter() - began) / count)
-                verdicts.append(seconds(lambda: client.ask("finish")))
+            runs = [stream_s(server.url, attempt, samples) for _ in range(REPEATS)]
+            chunks, verdicts = zip(*runs, strict=True)
             report(f"chunk, {wait_s} s wait", chunks)
             report(f"verdict, {wait_s} s wait", verdicts)
             request = upload(server.url, attempt, wav(samples))
@@ -51,6 +47,15 @@ def main(recording: Path, pinyin: str) -> None:
         worker = Path(f"/proc/{server.pid}/task/{server.pid}/children").read_text().strip()
         peak_kb = re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{worker}/status").read_text())[0]
         print(f"worker's peak memory: {int(peak_kb) / 1000:.0f} MB")
+
+
+def stream_s(url: str, attempt: object, samples: Floats) -> tuple[float, float]:
+    """The mean round trip of a chunk, and the wait for the verdict."""
+    with closing(AttemptSocket(url)) as client:
+        client.ask("start", attempt)
+        started = time.perf_counter()
+        chunks = len(client.stream(samples))
+        return (time.perf_counter() - started) / chunks, seconds(lambda: client.ask("finish"))
 
 
 def upload(url: str, attempt: object, audio: bytes) -> Request:
@@ -70,7 +75,7 @@ def seconds(action: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def report(name: str, times_s: list[float]) -> None:
+def report(name: str, times_s: Sequence[float]) -> None:
     print(f"{name}: {statistics.median(times_s) * 1000:.1f} ms (first {times_s[0] * 1000:.1f})")
 
 
