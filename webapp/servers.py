@@ -1,6 +1,9 @@
 """Serve the site on loopback: gunicorn, or Werkzeug where gunicorn does not run."""
 
+import time
 from collections.abc import Callable
+from threading import Thread
+from typing import Any
 from wsgiref.types import WSGIApplication
 
 HOST = "127.0.0.1"
@@ -13,14 +16,18 @@ def run_gunicorn(port: int, on_ready: Callable[[], None]) -> None:
 
     from webapp.sockets import MAX_SOCKETS
 
+    def watch(worker: Any) -> None:
+        Thread(target=_close_sockets_at_exit, args=[worker], daemon=True).start()
+        on_ready()
+
     settings = {
         "bind": f"{HOST}:{port}",
         "worker_class": "gthread",
         "threads": MAX_SOCKETS + PAGE_THREADS,
-        "graceful_timeout": 2,  # Open sockets never finish by themselves.
+        "graceful_timeout": 5,
         "control_socket_disable": True,
         "loglevel": "warning",
-        "post_worker_init": lambda _worker: on_ready(),
+        "post_worker_init": watch,
     }
 
     class Gunicorn(BaseApplication):  # type: ignore[misc]
@@ -32,6 +39,14 @@ def run_gunicorn(port: int, on_ready: Callable[[], None]) -> None:
             return _site()
 
     Gunicorn().run()
+
+
+def _close_sockets_at_exit(worker: Any) -> None:
+    """gunicorn waits for every request to end, and has no hook for the start of that wait."""
+    while worker.alive:
+        time.sleep(0.25)
+    for socket in list(worker.wsgi.extensions["socketio"].server.eio.sockets.values()):
+        socket.close(wait=False)
 
 
 def run_werkzeug(port: int, on_ready: Callable[[], None]) -> None:

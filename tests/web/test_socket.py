@@ -1,5 +1,6 @@
 """The streaming protocol and its limits, against a real server."""
 
+import signal
 import socket
 import subprocess
 import sys
@@ -137,6 +138,14 @@ def test_a_full_server_still_serves_pages_and_frees_idle_sockets():
         urlopen(f"{small.url}api/readings?text=ma2").close()
         with closing(AttemptSocket(small.url)) as newcomer:
             assert_works(newcomer)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_stopping_with_a_socket_open_is_clean(stop):
+    with running_server(stderr=subprocess.PIPE) as own, closing(AttemptSocket(own.url)):
+        own.send_signal(stop)
+        assert own.wait() == 0
+        assert own.stderr.read() == ""
 
 
 def test_the_server_for_windows_streams_too():
