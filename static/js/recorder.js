@@ -7,7 +7,7 @@
 
 import { postAttempt, Unreachable } from "./api.js";
 import { capture } from "./audio/microphone.js";
-import { fromBase64, loudness, MAX_SAMPLES, toWav } from "./audio/pcm.js";
+import { fromBase64, loudness, MAX_SAMPLES, SAMPLE_RATE, toWav } from "./audio/pcm.js";
 import { silence } from "./audio/player.js";
 import { Stream } from "./stream.js";
 
@@ -150,7 +150,8 @@ export class Recorder {
   #succeed(take, outcome) {
     if (take !== this.#take) return;
     this.cancel();
-    this.#listeners.onOutcome(outcome, take.pcm ?? fromBase64(outcome.pcm));
+    const pcm = take.pcm ?? fromBase64(outcome.pcm);
+    this.#listeners.onOutcome(outcome, pcm.subarray(outcome.offset_s * SAMPLE_RATE));
   }
 
   #fail(take, error) {

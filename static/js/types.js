@@ -34,6 +34,7 @@
  *
  * @typedef {object} Outcome
  * @property {string} id
+ * @property {number} offset_s Where in the recording its times count from.
  * @property {"scored"|"unscorable"} status
  * @property {string|null} reason
  * @property {string|null} advice

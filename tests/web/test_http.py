@@ -4,6 +4,7 @@ import re
 import tempfile
 from io import BytesIO
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -74,6 +75,14 @@ def test_only_a_live_recording_can_be_cut_off(client, clip):
     cut = wav(in_a_room(samples[: abs(samples).argmax() + 800], after_s=0))
     assert upload(client, cut, {"live": "1"}).json["problem"] == "cut_off"
     assert upload(client, cut).json["problem"] != "cut_off"
+
+
+def test_distant_talk_before_a_live_word_is_left_out(client, clip):
+    talk = [0.03 * clip(pinyin) for pinyin in ("fei1 ji1", "ma1 ma5") * 2]
+    samples = in_a_room(np.concatenate([*talk, clip("ma2")]), after_s=0.7)
+    outcome = upload(client, wav(samples), {"live": "1"}).json
+    assert [syllable["verdict"] for syllable in outcome["syllables"]] == ["correct"]
+    assert outcome["offset_s"] > 4
 
 
 @pytest.mark.parametrize("profile", [None, VOICE])

@@ -54,9 +54,11 @@ def test_a_streamed_word_is_traced_stopped_and_judged(connection, clip):
     assert connection.ask("start", ATTEMPT) == {}
     replies = connection.stream(in_a_room(clip("ma2"), before_s=5))
     assert replies[-1]["finished"]
-    [syllable] = connection.ask("finish")["syllables"]
+    outcome = connection.ask("finish")
+    [syllable] = outcome["syllables"]
     assert (syllable["heard"], syllable["verdict"]) == (2, "correct")
-    assert syllable["start"] == pytest.approx(replies[-1]["speech_start_s"], abs=0.2)
+    start_s = outcome["offset_s"] + syllable["start"]
+    assert start_s == pytest.approx(replies[-1]["speech_start_s"], abs=0.2)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """Follow a recording as it arrives: its pitch so far, and whether the speaker has finished.
 
-Every chunk costs the same, because only the last `MEMORY_S` seconds are looked at again. Nothing
-here decides a verdict: the scorer gets the whole recording afterwards.
+Every chunk costs the same, because only the last `MEMORY_S` seconds are looked at again.
 """
 
 import math
@@ -25,7 +24,9 @@ FAINTEST_VOICE_DB = -65.0
 NOISE_PERCENTILE = 20
 NOISE_RISE_DB_PER_S = 3.0
 ABOVE_NOISE_DB = 8.0
-CLEARLY_ABOVE_NOISE_DB = 15.0
+SPEAKER_ABOVE_NOISE_DB = 12.0
+CLEARLY_ABOVE_NOISE_DB = 17.0
+SHORTEST_FAINT_SPEECH_S = 0.15
 SHORTEST_VOWEL_FRAMES = 6
 SYLLABLE_REACH_FRAMES = 7
 SYLLABLE_DIP_DB = 2.5
@@ -70,8 +71,15 @@ class Listener:
             self._follow_noise(len(f0_hz) * HOP_S)
             self._find_speech()
         audible = level_db > self._noise_db + ABOVE_NOISE_DB
-        start_s = self._onset * HOP_S if self._vowels else None
+        start_s = self._onset * HOP_S if self._spoken() else None
         return Progress(np.where(audible, f0_hz, np.float32("nan")), start_s, self._finished())
+
+    def utterance(self) -> slice:
+        """The samples worth judging: the speech with a margin, or all if none was found."""
+        if not self._spoken():
+            return slice(0, None)
+        margin = round(min(0.3 + 0.1 * self._syllables, 1.5) * SAMPLE_RATE)
+        return slice(max(self._onset * HOP - margin, 0), self._offset * HOP + margin)
 
     def _new_frames(self, chunk: Floats) -> tuple[Floats, Floats]:
         """Pitch and level of the frames that this chunk completes, tracked with some context."""
@@ -123,10 +131,16 @@ class Listener:
         self._onset = min(self._onset, int(frames[0])) if earlier else int(frames[0])
         self._offset = int(frames[-1])
 
+    def _spoken(self) -> bool:
+        """A voice that barely tops the noise, or tops it only briefly, is part of the room."""
+        lasting = (self._offset - self._onset) * HOP_S >= SHORTEST_FAINT_SPEECH_S
+        needed_db = SPEAKER_ABOVE_NOISE_DB if lasting else CLEARLY_ABOVE_NOISE_DB
+        return bool(self._vowels) and self._peak_db >= self._noise_db + needed_db
+
     def _finished(self) -> bool:
         if self._received >= MAX_RECORDING_S * SAMPLE_RATE:
             return True
-        if not self._vowels:
+        if not self._spoken():
             return self._frames * HOP_S >= MAX_WAIT_S
         return (self._frames - self._offset) * HOP_S >= self._patience_s()
 
@@ -143,6 +157,14 @@ class Listener:
         # A weak vowel may be a neutral syllable, or only the rising tail of a third tone.
         strong = sum(db > self._peak_db - WEAK_VOWEL_DB for db in self._vowels.values())
         return base_s if strong >= self._syllables else base_s + 0.5
+
+
+def find_utterance(samples: Floats, syllables: int) -> slice:
+    """`Listener.utterance` for a recording that arrives all at once."""
+    listener = Listener(syllables)
+    for start in range(0, len(samples), SAMPLE_RATE // 2):
+        listener.hear(samples[start : start + SAMPLE_RATE // 2])
+    return listener.utterance()
 
 
 def _vowel_peaks(level_db: Floats, speech: NDArray[np.bool_]) -> list[int]:

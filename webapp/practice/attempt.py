@@ -6,7 +6,7 @@ from typing import Any
 
 from flask_babel import gettext
 
-from webapp.audio import Floats
+from webapp.audio import SAMPLE_RATE, Floats
 from webapp.audio.pitch import CEILING_HZ, FLOOR_HZ, to_semitones
 from webapp.errors import MALFORMED
 from webapp.messages import InputError
@@ -34,13 +34,23 @@ class Attempt:
                 return cls(id_, find_prompt(ref), plausible_profile(rest.get("profile")))
         raise InputError(MALFORMED)
 
-    def judge(self, samples: Floats, *, live: bool) -> dict[str, Any]:
-        """The result in the visitor's language, with the profile that they should keep."""
-        result = score(samples, self.prompt.target, profile=self.profile, live=live)
+    def judge(self, samples: Floats, utterance: slice | None = None) -> dict[str, Any]:
+        """The result in the visitor's language, with the profile that they should keep.
+
+        A live recording comes with its `utterance`, and the wait around that is left out: other
+        people's talk in it would count as extra syllables.
+        """
+        part = utterance or slice(0, None)
+        live = utterance is not None
+        result = score(samples[part], self.prompt.target, profile=self.profile, live=live)
         outcome = _translated(result.to_json())
         outcome["syllables"] = [_translated(syllable) for syllable in outcome["syllables"]]
         grown = (self.profile or VoiceProfile()).merged(result.voice)
-        return outcome | {"id": self.id, "profile": vars(grown) if grown.syllables else None}
+        return outcome | {
+            "id": self.id,
+            "offset_s": part.start / SAMPLE_RATE,
+            "profile": vars(grown) if grown.syllables else None,
+        }
 
 
 def plausible_profile(message: object) -> VoiceProfile | None:

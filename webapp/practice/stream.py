@@ -52,7 +52,9 @@ def _answer(event: str, *args: object) -> Reply:
             case "audio", [int(offset), bytes(chunk)] if recording:
                 return _hear(recording, offset, chunk)
             case "finish", [] if recording:
-                return recording.attempt.judge(from_pcm(recording.pcm), live=True)
+                return recording.attempt.judge(
+                    from_pcm(recording.pcm), recording.listener.utterance()
+                )
             case "cancel", []:
                 return {}
         raise InputError(MALFORMED)

@@ -7,6 +7,7 @@ from typing import Any
 from flask import Blueprint, abort, render_template, request
 
 from webapp.audio.decoding import decode
+from webapp.audio.live import find_utterance
 from webapp.audio.pcm import to_pcm
 from webapp.mandarin.sets import DrillSet, builtin_sets
 from webapp.practice.attempt import Attempt
@@ -70,6 +71,6 @@ def upload_attempt() -> dict[str, Any]:
         attempt = Attempt.from_json(message)
         samples = decode(file)
     if "live" in request.form:
-        return attempt.judge(samples, live=True)
+        return attempt.judge(samples, find_utterance(samples, len(attempt.prompt.target.syllables)))
     # The browser may be unable to play its own file (AMR), so it gets what was judged.
-    return attempt.judge(samples, live=False) | {"pcm": base64.b64encode(to_pcm(samples)).decode()}
+    return attempt.judge(samples) | {"pcm": base64.b64encode(to_pcm(samples)).decode()}
