@@ -31,14 +31,14 @@ _UNREADABLE = N_(
 )
 
 
-def decode(file: Path | BinaryIO) -> Floats:
+def decode(file: Path | BinaryIO, *, limit_s: float = MAX_RECORDING_S) -> Floats:
     """The loudest channel of a recording, at `SAMPLE_RATE` and at its own level.
 
     Channels are never mixed: that would cancel an inverted pair, and hide clipping beside a dead
     channel. Nor are samples limited to full scale, which resampled clipping overshoots.
     """
     if isinstance(file, Path):
-        return _decode_path(file)
+        return _decode_path(file, limit_s)
     file.seek(0)
     if not file.read(1):
         raise InputError(N_("The file is empty."))
@@ -48,7 +48,7 @@ def decode(file: Path | BinaryIO) -> Floats:
             file, "r", container_options=_OPEN_OPTIONS, metadata_errors="ignore"
         ) as source:
             # Joined files can change format midway.
-            parts = groupby(_within_limits(_frames(source)), _format_of)
+            parts = groupby(_within_limits(_frames(source), limit_s), _format_of)
             samples = [_loudest_channel(frames, len(layout)) for (layout, _, _), frames in parts]
             stated_s = _stated_length_s(source)
     except av.FFmpegError as error:
@@ -60,12 +60,12 @@ def decode(file: Path | BinaryIO) -> Floats:
     return np.concatenate(samples)
 
 
-def _decode_path(path: Path) -> Floats:
+def _decode_path(path: Path, limit_s: float) -> Floats:
     try:
         if not path.is_file():
             raise InputError(N_("There is no file at %(path)s."), path=path)
         with path.open("rb") as file:
-            return decode(file)
+            return decode(file, limit_s=limit_s)
     except OSError as error:
         raise InputError(
             N_("%(path)s cannot be read: %(cause)s."), path=path, cause=error.strerror
@@ -104,19 +104,19 @@ def _silence(codec: av.AudioCodecContext, length_s: float) -> av.AudioFrame:
     return frame
 
 
-def _within_limits(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+def _within_limits(frames: Iterable[av.AudioFrame], limit_s: float) -> Iterator[av.AudioFrame]:
     """Stops at the length limit by counting samples, since headers may lack a length or lie."""
     length_s = 0.0
     for frame in frames:
         if not 0 < frame.sample_rate <= MAX_RATE_HZ:
             raise InputError(_UNREADABLE)
         length_s += frame.samples / frame.sample_rate
-        if length_s > MAX_RECORDING_S + _PADDING_S:
+        if length_s > limit_s + _PADDING_S:
             raise InputError(
                 N_(
                     "The recording is longer than %(limit)s seconds. Trim it to the word or phrase."
                 ),
-                limit=MAX_RECORDING_S,
+                limit=limit_s,
             )
         yield frame
 

@@ -6,7 +6,7 @@ own first harmonics, which keeps a fast glide periodic. And lags are spaced in s
 makes the whole autocorrelation one matrix product.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -31,6 +31,8 @@ SILENCE_DB = -32.0
 OCTAVE_COST = 0.055
 JUMP_COST_PER_OCTAVE = 1.0
 VOICING_CHANGE_COST = 0.3
+USUAL_OCTAVES = 0.6
+STRANGENESS_COST = 1.5
 
 
 def to_semitones(f0_hz: ArrayLike) -> NDArray[np.float64]:
@@ -75,6 +77,23 @@ class PitchTrack:
         if not len(known):
             return np.zeros(len(self.f0_hz))
         return np.interp(np.arange(len(self.f0_hz)), known, to_semitones(self.f0_hz[known]))
+
+    def median_st(self) -> float:
+        """The median pitch, with loud frames counting for more; 0 if nothing is voiced."""
+        voiced = self.voiced
+        if not voiced.any():
+            return 0.0
+        return _weighted_median(
+            to_semitones(self.f0_hz[voiced]), 10 ** (self.level_db[voiced] / 40)
+        )
+
+    def cut(self, start: int, end: int) -> "PitchTrack":
+        """The frames from `start` up to `end`."""
+        return PitchTrack(*(values[start:end] for values in vars(self).values()))
+
+    def within(self, kept: NDArray[np.bool_]) -> "PitchTrack":
+        """This track, unvoiced outside the `kept` frames."""
+        return replace(self, f0_hz=np.where(kept, self.f0_hz, np.float32(np.nan)))
 
 
 class _Autocorrelator:
@@ -124,14 +143,25 @@ def track_pitch(samples: Floats) -> PitchTrack:
     """Track the pitch of the loudest voice. Frames far below its level count as unvoiced."""
     periodicity, level_db = _autocorrelate(samples)
     pitch_st, strength = _candidates(periodicity)
-    merit = np.minimum(strength, 1) - OCTAVE_COST * (GRID_ST[-1] - pitch_st) / 12
+    height = np.minimum(strength, 1)
+    # A weak candidate far from the voice's usual pitch is a ringing formant or another talker.
+    sure = np.maximum(height[:, 0], 0) ** 6 * 10 ** (level_db / 40)
+    offset = (pitch_st - _weighted_median(pitch_st[:, 0], sure)) / 12
+    strangeness = STRANGENESS_COST * np.clip(np.abs(offset) - USUAL_OCTAVES, 0, 1)
+    merit = height + OCTAVE_COST * offset - (1 - height) * strangeness
     faintness = np.clip((SILENCE_DB - (level_db - level_db.max())) / 20, 0, 1) + (level_db < -90)
-    unvoiced = VOICING_THRESHOLD - 2 * OCTAVE_COST + faintness
+    unvoiced = VOICING_THRESHOLD + faintness
     choice = _cheapest_path(pitch_st, 3 - np.column_stack([merit, unvoiced]))
     voiced = choice < CANDIDATES
     chosen = np.arange(len(choice)), np.where(voiced, choice, 0)
     f0_hz = np.where(voiced, to_hz(pitch_st[chosen]), np.nan).astype(np.float32)
     return PitchTrack(f0_hz, np.clip(strength[chosen], 0, 1), level_db, periodicity)
+
+
+def _weighted_median(values: NDArray[np.floating], weights: NDArray[np.floating]) -> float:
+    order = np.argsort(values)
+    running = np.cumsum(weights[order])
+    return float(values[order[running.searchsorted(running[-1] / 2)]])
 
 
 def _candidates(periodicity: Floats) -> tuple[Floats, Floats]:

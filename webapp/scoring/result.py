@@ -1,7 +1,9 @@
 """What the scorer returns. Sentences are English, and double as translation keys."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, SupportsFloat
 
 from webapp.scoring.voice import VoiceProfile
 
@@ -18,6 +20,15 @@ class Contour:
     start_s: float
     end_s: float
     levels: tuple[float | None, ...]
+
+    @classmethod
+    def of(cls, start_s: float, length_s: float, levels: Iterable[SupportsFloat]) -> "Contour":
+        """A contour in plain rounded numbers, from levels that are NaN in a gap."""
+        return cls(
+            round(float(start_s), 3),
+            round(float(start_s + length_s), 3),
+            tuple(None if math.isnan(level) else round(level, 2) for level in map(float, levels)),
+        )
 
 
 @dataclass(frozen=True)

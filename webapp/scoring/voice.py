@@ -27,11 +27,19 @@ class VoiceProfile:
 
     def level(self, f0_hz: ArrayLike) -> NDArray[np.float64]:
         """Chao levels of frequencies; pitch outside the range lies outside 1 to 5."""
-        return 3 + 4 * (to_semitones(f0_hz) - self.centre_st) / self.span_st
+        return self.level_of(to_semitones(f0_hz))
+
+    def level_of(self, pitch_st: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Chao levels of pitches in semitones."""
+        return 3 + 4 * (pitch_st - self.centre_st) / self.span_st
+
+    def semitones(self, level: ArrayLike) -> NDArray[np.float64]:
+        """Pitches of Chao levels."""
+        return self.centre_st + (np.asarray(level, dtype=np.float64) - 3) * self.span_st / 4
 
     def hz(self, level: ArrayLike) -> NDArray[np.float64]:
         """Frequencies of Chao levels."""
-        return to_hz(self.centre_st + (np.asarray(level) - 3) * self.span_st / 4)
+        return to_hz(self.semitones(level))
 
     def merged(self, other: "VoiceProfile") -> "VoiceProfile":
         """This profile after further speech. Old speech fades, so it follows a changing voice."""

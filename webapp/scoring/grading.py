@@ -1,0 +1,119 @@
+"""The default method: the tone network's probabilities, turned into verdicts."""
+
+import numpy as np
+
+from webapp.audio import Floats
+from webapp.mandarin.pinyin import NEUTRAL
+from webapp.mandarin.target import Syllable, Target
+from webapp.scoring.contours import Rime
+from webapp.scoring.features import tone_inputs
+from webapp.scoring.grades import Grade
+from webapp.scoring.hearing import Hearing
+from webapp.scoring.judgement import Fault, Judgement
+from webapp.scoring.networks import TrainedLayers, softmax, tone_network
+from webapp.scoring.store import ModelStore
+from webapp.scoring.voice import VoiceProfile
+
+FULL_TONES = (1, 2, 3, 4)
+PROFILE_SYLLABLES = 6
+# An utterance hardly ever opens with a neutral tone, which has nothing to lean on there.
+OPENING_NEUTRAL_ODDS = 0.02
+# Priors for a syllable that should be neutral, against those of the training examples.
+NEUTRAL_ODDS = 2.0
+FAULT_ODDS = 1.0
+OTHER_TONE_ODDS = 0.3
+# For a syllable that should be full, how much likelier a neutral must be to fail it.
+FULL_ODDS = 3.0
+UNCLEAR_ODDS = 1.5
+LEAST_MOVEMENT_ST = {2: 1.0, 3: 1.0, 4: 1.2}
+
+
+def judge(
+    hearing: Hearing, target: Target, profile: VoiceProfile | None, models: ModelStore
+) -> list[Judgement]:
+    """Judge each syllable. The tones heard are settled before the target's are looked at."""
+    return verdicts(grade_probabilities(hearing, profile, models), hearing, target)
+
+
+def grade_probabilities(
+    hearing: Hearing, profile: VoiceProfile | None, models: ModelStore
+) -> Floats:
+    """A row for each syllable, indexed by `Grade`; column 0 is empty."""
+    known = profile is not None and profile.syllables >= PROFILE_SYLLABLES
+    inputs = tone_inputs(
+        hearing.sound, hearing.spans, profile.centre_st if profile and known else None
+    )
+    logits = tone_network(
+        TrainedLayers(models["tones"]), inputs.steps, inputs.syllables, inputs.points
+    )
+    return np.hstack([np.zeros((len(logits), 1), np.float32), softmax(logits)])
+
+
+def verdicts(probabilities: Floats, hearing: Hearing, target: Target) -> list[Judgement]:
+    """Judgements from `grade_probabilities`."""
+    tones = probabilities[:, : NEUTRAL + 1].copy()
+    tones[0, NEUTRAL] *= OPENING_NEUTRAL_ODDS
+    heard = tones.argmax(1).tolist()
+    judgements = []
+    for index, syllable in enumerate(target.given(heard).syllables):
+        readings = [
+            _full(tones[index], heard[index], tone, hearing.rimes, index)
+            for tone in syllable.accepted - {NEUTRAL}
+        ]
+        if NEUTRAL in syllable.accepted:
+            readings.append(_neutral(probabilities[index], heard[index], syllable))
+        judgements.append(min(readings, key=_severity))
+    return judgements
+
+
+def _severity(judgement: Judgement) -> tuple[int, float]:
+    """Of several readings, the kindest verdict stands."""
+    rank = ("correct", "faulty", "wrong").index(judgement.verdict)
+    return rank, judgement.confidence if rank else -judgement.confidence
+
+
+def _full(tones: Floats, heard: int, wanted: int, rimes: list[Rime], index: int) -> Judgement:
+    odds = tones.tolist()
+    odds[NEUTRAL] /= FULL_ODDS
+    share = odds[wanted] / sum(odds)
+    if odds[wanted] < max(odds):
+        if odds[wanted] * UNCLEAR_ODDS < max(odds):
+            return Judgement(heard, "wrong", 1 - share)
+        return Judgement(heard, "faulty", share, "unclear")
+    if _is_narrow(wanted, rimes, index):
+        return Judgement(heard, "faulty", 0.5, "narrow")
+    return Judgement(heard, "correct", share)
+
+
+def _is_narrow(tone: int, rimes: list[Rime], index: int) -> bool:
+    """Whether a moving tone stays level, with no contrast from its neighbours either.
+
+    Creak has no pitch to measure, and is not held against anyone.
+    """
+    if tone == 1 or rimes[index].voiced_share < 0.7:
+        return False
+    pitch_st = np.concatenate([rime.pitch_st for rime in rimes[max(index - 1, 0) : index + 2]])
+    known = np.sort(pitch_st[~np.isnan(pitch_st)])
+    trim = len(known) // 20
+    return bool(known[-1 - trim] - known[trim] < LEAST_MOVEMENT_ST[tone])
+
+
+def _neutral(row: Floats, heard: int, syllable: Syllable) -> Judgement:
+    """After Tang and Yin: weigh a good neutral against the syllable's own tone, and its faults."""
+    odds = row.tolist()
+    own = (syllable.citation,) if syllable.citation else FULL_TONES
+    faults: dict[Fault, float] = {
+        "too_long": odds[Grade.TOO_LONG],
+        "too_high": odds[Grade.TOO_HIGH],
+        "too_low": odds[Grade.TOO_LOW],
+        "trace": sum(odds[Grade.trace_of(tone)] for tone in own),
+    }
+    correct = NEUTRAL_ODDS * odds[NEUTRAL]
+    faulty = FAULT_ODDS * sum(faults.values())
+    wrong = sum(odds[tone] * (1 if tone in own else OTHER_TONE_ODDS) for tone in FULL_TONES)
+    total = correct + faulty + wrong
+    if correct >= faulty + wrong:
+        return Judgement(heard, "correct", correct / total)
+    if faulty > wrong or heard == NEUTRAL:
+        return Judgement(heard, "faulty", faulty / total, max(faults, key=faults.__getitem__))
+    return Judgement(heard, "wrong", wrong / total)

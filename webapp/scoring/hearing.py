@@ -1,0 +1,104 @@
+"""From samples to syllables, or to the reason why the recording cannot be judged."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from webapp.audio import SAMPLE_RATE, Floats
+from webapp.audio.frames import HOP
+from webapp.messages import N_
+from webapp.scoring.alignment import Alignment, Posteriors, align
+from webapp.scoring.contours import Rime, rimes_of
+from webapp.scoring.features import Sound, Spans
+from webapp.scoring.networks import TrainedLayers
+from webapp.scoring.phones import WHISPER
+from webapp.scoring.result import Problem
+from webapp.scoring.store import ModelStore
+
+SHORTEST_S = 0.08
+SILENT_DB = -72.0
+QUIET_DB = -52.0
+LEAST_SPEECH_STEPS = 3
+LEAST_VOICED_FRAMES = 2
+CUT_OFF_DB = 15.0
+
+REASONS: dict[Problem, str] = {
+    "silent": N_("The recording is silent. Check that the right microphone is on, then speak."),
+    "noise": N_("There is noise but no clear speech. Move closer or somewhere quieter."),
+    "quiet": N_("The recording is too quiet to judge. Move closer to the microphone or speak up."),
+    "clipped": N_("The recording is so loud that it is clipped. Move back from the microphone."),
+    "whispered": N_("That sounded whispered, and a whisper has no pitch. Use your full voice."),
+    "cut_off": N_("The recording cut off part of the speech. Start it, then say the whole word."),
+    "too_few": N_("There were fewer syllables than the target has. Say all of it, once."),
+    "too_many": N_("There were more syllables than the target has. Say only the target, once."),
+}
+
+
+@dataclass(frozen=True)
+class Hearing:
+    """A recording split into the target's syllables. Nothing here depends on their tones."""
+
+    sound: Sound
+    alignment: Alignment
+    rimes: list[Rime]
+
+    @property
+    def spans(self) -> Spans:
+        """Start, rime start and end of each syllable, in steps."""
+        return self.alignment.spans
+
+
+def hear(
+    samples: Floats, spellings: Sequence[str], models: ModelStore, *, live: bool = False
+) -> Hearing | Problem:
+    """Find the syllables. Only `live` capture can be cut off: files may be trimmed close."""
+    if len(samples) < SHORTEST_S * SAMPLE_RATE:
+        return "silent"
+    sound = Sound.of(samples)
+    peak_db = sound.track.level_db.max()
+    if peak_db < SILENT_DB:
+        return "silent"
+    if peak_db < QUIET_DB:
+        return "quiet"
+    if _is_clipped(samples):
+        return "clipped"
+
+    heard = Posteriors.of(sound, TrainedLayers(models["aligner"]))
+    speech = heard.speech
+    if heard.phones[:, WHISPER].sum() > max(speech.sum(), LEAST_SPEECH_STEPS):
+        return "whispered"
+    if np.count_nonzero(speech > 0.8) < LEAST_SPEECH_STEPS:
+        return "noise"
+    if np.count_nonzero(sound.in_steps(sound.track.voiced)[speech > 0.5]) < LEAST_VOICED_FRAMES:
+        return "whispered"
+    loud = sound.in_steps(sound.track.level_db).max(1) > peak_db - CUT_OFF_DB
+    if live and (loud & (speech > 0.5))[[0, -1]].any():
+        return "cut_off"
+
+    alignment = align(heard, spellings)
+    if alignment is None:
+        return "too_few"
+    return _miscount(heard, alignment) or Hearing(
+        sound, alignment, rimes_of(sound.track, alignment.spans)
+    )
+
+
+def _is_clipped(samples: Floats) -> bool:
+    """Whether the loud stretches spend much of their time at a ceiling.
+
+    Resampling and lossy codecs ripple the plateau, and it may since have been turned down. Real
+    voices stay under 0.3, and even a pure tone reaches only 0.41.
+    """
+    blocks = np.abs(samples[: len(samples) // HOP * HOP]).reshape(-1, HOP)
+    level = blocks.mean(1)
+    loud = blocks[level > level.max() / 5.5, ::3].ravel()
+    ceiling = np.partition(loud, rank := len(loud) * 98 // 100)[rank]
+    return bool(np.mean(loud > 0.8 * ceiling) > (0.3 if ceiling > 0.9 else 0.45))
+
+
+def _miscount(heard: Posteriors, alignment: Alignment) -> Problem | None:
+    excess = heard.onsets.sum() - len(alignment.spans)
+    if abs(excess) > 1.2 + 0.2 * len(alignment.spans):
+        return "too_many" if excess > 0 else "too_few"
+    return None

@@ -1,0 +1,74 @@
+"""Train the network that hears phones, syllable onsets, whispers and mere noise."""
+
+import numpy as np
+from numpy.typing import NDArray
+from torch.nn import functional
+from tqdm import trange
+
+from webapp.audio import Floats
+from webapp.scoring.features import Sound, aligner_inputs
+from webapp.scoring.networks import ALIGNER_SPACINGS, Array, step_network
+from webapp.scoring.phones import PHONES, SILENCE, WHISPER
+from webapp.training.acoustics import coloured, excerpt, whispered, with_noise
+from webapp.training.examples import Examples
+from webapp.training.fitting import LearningLayers, batches, fit, pack
+from webapp.training.utterance import STEP
+
+WIDTH = 128
+EPOCHS = 4
+ONSET_WEIGHT = 4.0
+
+
+def train_aligner(examples: Examples, count: int) -> dict[str, Floats]:
+    """Fit the aligner on `count` examples."""
+    stock = [_example(examples) for _ in trange(count, desc="Aligner examples", mininterval=2)]
+    layers = LearningLayers({"step": WIDTH, "step_out": len(PHONES) + 1})
+
+    def loss_of(group: list[int]) -> Array:
+        (steps, present), (phones, _), (onsets, _) = (
+            pack(column) for column in zip(*(stock[i] for i in group), strict=True)
+        )
+        layers.present = {"step": present}
+        logits = step_network(layers, steps, ALIGNER_SPACINGS).float()
+        losses = functional.cross_entropy(logits[:, :-1], phones, reduction="none")
+        losses += ONSET_WEIGHT * functional.binary_cross_entropy_with_logits(
+            logits[:, -1], onsets, reduction="none"
+        )
+        return losses @ present[:, 0] / len(losses)
+
+    groups = batches([len(phones) for _, phones, _ in stock], EPOCHS, examples.rng)
+    return fit(layers, loss_of, groups, "Aligner")
+
+
+def _example(examples: Examples) -> tuple[NDArray[np.float16], NDArray[np.int_], Floats]:
+    """Inputs, phones and onsets. Each onset is spread over three steps, and sums to one."""
+    rng = examples.rng
+    noise = examples.surroundings.noise(rng)
+    chance = rng.random()
+    if chance < 0.08:
+        phones = np.full(rng.integers(25, 130), SILENCE)
+        samples = coloured(excerpt(noise, len(phones) * STEP, rng), rng)
+        if rng.random() < 0.3:
+            samples = np.pad(samples, 5 * STEP)
+            phones = np.pad(phones, 5)
+        onsets = np.zeros(len(phones), np.float32)
+    else:
+        example = examples.draw(margin=25)
+        samples, phones = example.samples, example.plan.phones()
+        onsets = np.zeros(len(phones), np.float32)
+        np.add.at(
+            onsets,
+            np.clip(example.plan.spans[:, :1] + [-1, 0, 1], 0, len(phones) - 1),
+            [0.2, 0.6, 0.2],
+        )
+        if chance < 0.11:
+            samples = examples.surroundings.heard(whispered(example.plan.spoken(), rng), rng)
+            phones = np.where(phones == SILENCE, SILENCE, WHISPER)
+        elif chance < 0.35:
+            # Many clips are trimmed close; without this, the start of a file would mean speech.
+            before, after = rng.integers(0, 25, 2)
+            phones, onsets = np.pad(phones, (before, after)), np.pad(onsets, (before, after))
+            samples = np.pad(samples, (before * STEP, after * STEP))
+            samples = with_noise(samples, noise, rng.uniform(7, 25 if chance < 0.28 else 70), rng)
+    inputs = aligner_inputs(Sound.of(samples))[: len(phones)].astype(np.float16)
+    return inputs, phones[: len(inputs)], np.minimum(onsets[: len(inputs)], 1)

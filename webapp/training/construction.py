@@ -1,0 +1,163 @@
+"""Constructed speech: other tones, neutral tones right and wrong, other voices, monotones."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from webapp.audio.resynthesis import Doubles
+from webapp.mandarin.pinyin import NEUTRAL
+from webapp.scoring.grades import Grade
+from webapp.scoring.voice import VoiceProfile
+from webapp.training.shapes import (
+    FINAL_LENGTHS,
+    NEUTRAL_LENGTH,
+    NEUTRAL_SHAPES,
+    full_shape,
+    neutral_shape,
+)
+from webapp.training.utterance import Plan, rime_frames
+
+Random = np.random.Generator
+
+# By the preceding tone: the fault, and starting levels that lie clear of what natives do.
+WRONG_STARTS = {
+    1: (Grade.TOO_HIGH, (4.7, 5.6)),
+    2: (Grade.TOO_LOW, (1.0, 1.7)),
+    3: (Grade.TOO_LOW, (0.6, 1.4)),
+    4: (Grade.TOO_HIGH, (3.4, 4.8)),
+}
+# (preceding tone, own tone) where a weakened own tone has a neutral's pitch, and so is no fault.
+TRACELESS = {(1, 3), (2, 3), (4, 3), (2, 4), (3, 2)}
+
+
+def retoned(plan: Plan, scale: VoiceProfile, rng: Random) -> Plan:
+    """Every syllable given a random tone, with the length and loudness that go with it."""
+    count = len(plan.grades)
+    beat = np.clip(plan.rime_steps.mean() * rng.uniform(0.7, 1.3), 8, 26)
+    after = None
+    for index in range(count):
+        final = index == count - 1
+        tone = int(rng.integers(1, 5))
+        length = rng.uniform(*FINAL_LENGTHS[tone]) if final else rng.uniform(0.85, 1.15)
+        plan = _resized(plan, index, beat * length)
+        if after and rng.random() < 0.25:
+            plan = made_neutral(plan, index, scale, rng, beat=beat)
+        else:
+            levels = full_shape(tone, 2 * plan.rime_steps[index], rng, after=after, final=final)
+            gain_db = rng.uniform(0, 2.5) * (levels - 4)
+            if index:
+                gain_db += plan.loudness_db(index - 1) - plan.loudness_db(index) + rng.normal(1, 3)
+            plan = plan.with_rime(index, tone, _natural(scale.semitones(levels), rng), gain_db)
+        after = plan.grades[index]
+    return plan
+
+
+def made_neutral(
+    plan: Plan, index: int, scale: VoiceProfile, rng: Random, *, beat: float | None = None
+) -> Plan:
+    """One syllable made short, light and pitched as the preceding tone asks.
+
+    `beat` is a full rime's length in steps; by default, the preceding one's.
+    """
+    after = plan.grades[index - 1]
+    length = (beat or plan.rime_steps[index - 1]) * rng.uniform(*NEUTRAL_LENGTH)
+    plan = _resized(plan, index, np.clip(length, 3, 13), rng.uniform(0.6, 1))
+    levels = neutral_shape(after, 2 * plan.rime_steps[index], rng)
+    gain_db = plan.loudness_db(index - 1) - plan.loudness_db(index)
+    gain_db += rng.uniform(*NEUTRAL_SHAPES[after][2])
+    fading = np.linspace(0, -rng.uniform(0, 6), len(levels))
+    return plan.with_rime(index, NEUTRAL, _natural(scale.semitones(levels), rng), gain_db + fading)
+
+
+def held_too_long(plan: Plan, index: int, rng: Random) -> Plan:
+    """A neutral syllable at its right pitch, as long as a full syllable."""
+    rimes = plan.rime_steps
+    plan = _resized(plan, index, max(rimes[index - 1], 1.7 * rimes[index]) * rng.uniform(1.05, 1.5))
+    return plan.with_rime(index, Grade.TOO_LONG, _rime_st(plan, index), 0)
+
+
+def started_wrongly(plan: Plan, index: int, scale: VoiceProfile, rng: Random) -> Plan:
+    """A neutral syllable moved, shape and all, to a wrong starting height."""
+    grade, starts = WRONG_STARTS[plan.grades[index - 1]]
+    pitch_st = _rime_st(plan, index)
+    moved = pitch_st - pitch_st[:3].mean() + scale.semitones(rng.uniform(*starts))
+    return plan.with_rime(index, grade, np.maximum(moved, scale.semitones(0)), rng.uniform(0, 3))
+
+
+def weakened(plan: Plan, index: int, scale: VoiceProfile, rng: Random) -> Plan:
+    """A full-tone syllable shortened and drawn part of the way towards a neutral."""
+    after, own = plan.grades[index - 1 : index + 1]
+    shorter = min(plan.rime_steps[index - 1 : index + 1]) * rng.uniform(0.5, 0.7)
+    plan = _resized(plan, index, max(shorter, 4), rng.uniform(0.7, 1))
+    pitch_st = _rime_st(plan, index)
+    neutral_st = scale.semitones(neutral_shape(after, len(pitch_st), rng))
+    blend = pitch_st + rng.uniform(0.2, 0.4) * (neutral_st - pitch_st)
+    return plan.with_rime(index, Grade.trace_of(own), blend, rng.uniform(-5, -1))
+
+
+def made_faulty(plan: Plan, index: int, scale: VoiceProfile, rng: Random) -> Plan:
+    """A syllable after a full tone, with one of Tang and Yin's faults of the neutral tone."""
+    after, own = plan.grades[index - 1 : index + 1]
+    kind = rng.integers(2 if own == NEUTRAL or (after, own) in TRACELESS else 3)
+    if kind == 2:
+        return weakened(plan, index, scale, rng)
+    if own != NEUTRAL:
+        plan = made_neutral(plan, index, scale, rng)
+    return started_wrongly(plan, index, scale, rng) if kind else held_too_long(plan, index, rng)
+
+
+def flattened(plan: Plan, wobble_st: float = 0.0) -> Plan:
+    """A monotone, with length and loudness kept. At most `wobble_st` of the movement stays."""
+    offset = plan.pitch_st - plan.utterance.track.median_st()
+    flat = plan.repitched(plan.pitch_st - offset + wobble_st * np.tanh(offset / 6) / 2)
+    return replace(flat, grades=(1,) * len(plan.grades))
+
+
+def moved(plan: Plan, *, shift_st: float, formants: float) -> Plan:
+    """Another voice: the pitch shifted and the formants scaled."""
+    return replace(plan.repitched(plan.pitch_st + shift_st), formants=formants)
+
+
+def creaky(plan: Plan, floor_st: float, rng: Random) -> Plan:
+    """Pitch below `floor_st` turned to creak: halved, or slow and irregular."""
+    low = plan.pitch_st < floor_st
+    drop = 12.0 if rng.random() < 0.3 else rng.uniform(1, 16, len(low))
+    frames = plan.frames.copy()
+    frames[:, 1] -= low * drop
+    frames[:, 2] -= low * rng.uniform(0, 10)
+    return replace(plan, frames=frames)
+
+
+def broken(plan: Plan, index: int, rng: Random) -> Plan:
+    """A rime in which the voice catches and all but stops, as in a deep third tone."""
+    rime = rime_frames(plan.spans, index)
+    middle = rime.start + rng.uniform(0.35, 0.6) * (rime.stop - rime.start)
+    width = rng.uniform(0.08, 0.2) * (rime.stop - rime.start)
+    depth = np.exp(-(((np.arange(len(plan.frames)) - middle) / width) ** 2))
+    frames = plan.frames.copy()
+    frames[:, 1] -= (depth > 0.3) * rng.uniform(2, 20, len(depth))
+    frames[:, 2] -= depth * rng.uniform(8, 40)
+    return replace(plan, frames=frames)
+
+
+def _resized(plan: Plan, index: int, steps: float, onset_scale: float = 1.0) -> Plan:
+    chosen = np.arange(len(plan.grades)) == index
+    return plan.retimed(np.where(chosen, steps, plan.rime_steps), np.where(chosen, onset_scale, 1))
+
+
+def _rime_st(plan: Plan, index: int) -> Doubles:
+    """A rime's planned pitch, with gaps bridged."""
+    known = np.flatnonzero(~np.isnan(plan.pitch_st))
+    frames = np.arange(len(plan.frames))[rime_frames(plan.spans, index)]
+    return np.interp(frames, known, plan.pitch_st[known])
+
+
+def _natural(pitch_st: Doubles, rng: Random) -> Doubles:
+    """A drawn contour with a real one's wander, and the kicks at the edges of voicing."""
+    frames = np.arange(len(pitch_st))
+    wander = gaussian_filter1d(rng.normal(0, rng.uniform(0.1, 0.7), len(frames)), 3)
+    kicks = rng.normal(0.4, 0.8) * np.exp(-frames / 2) + rng.normal(0, 0.7) * np.exp(
+        -frames[::-1] / 2
+    )
+    return np.asarray(pitch_st + wander + kicks)

@@ -1,0 +1,57 @@
+"""Counts of trials, and their 95% intervals."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+
+from scipy.stats import norm
+
+EVERYONE = "all"
+Z = float(norm.ppf(0.975))
+
+
+@dataclass
+class Figure:
+    """A share of trials. Trials on one clip are not independent, so clips set the interval."""
+
+    hits: int = 0
+    trials: int = 0
+    clips: int = 0
+
+    @property
+    def percent(self) -> float:
+        """The share, out of 100."""
+        return 100 * self.hits / self.trials
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval, out of 100, counting each clip as one trial."""
+        share, spread = self.hits / self.trials, Z**2 / self.clips
+        half = (share * (1 - share) * spread + spread**2 / 4) ** 0.5
+        middle, scale = share + spread / 2, 100 / (1 + spread)
+        return max(scale * (middle - half), 0), min(scale * (middle + half), 100)
+
+    def __str__(self) -> str:
+        low, high = self.interval
+        return f"{self.percent:.1f} ({low:.1f}–{high:.1f})"
+
+
+@dataclass
+class Scoreboard:
+    """One method's figures by (material, name) and speaker, and its confusions by material."""
+
+    figures: dict[tuple[str, str], dict[str, Figure]] = field(
+        default_factory=lambda: defaultdict(lambda: defaultdict(Figure))
+    )
+    confusions: dict[str, Counter[tuple[Hashable, Hashable]]] = field(
+        default_factory=lambda: defaultdict(Counter)
+    )
+
+    def add(self, material: str, name: str, speaker: str, outcomes: Sequence[bool]) -> None:
+        """Count one clip's trials."""
+        if outcomes:
+            for who in {speaker, EVERYONE}:
+                figure = self.figures[material, name][who]
+                figure.hits += sum(outcomes)
+                figure.trials += len(outcomes)
+                figure.clips += 1

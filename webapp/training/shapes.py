@@ -1,0 +1,68 @@
+"""The tones as phonetics describes them, with the spread found between speakers.
+
+Shapes are Chao levels through a rime. They let any recorded syllable be given any tone, so the
+network meets every tone on every voice, and cannot learn the word instead.
+"""
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from webapp.audio.resynthesis import Doubles
+from webapp.mandarin.pinyin import NEUTRAL
+
+Range = tuple[float, float]
+
+# By the preceding tone: a neutral syllable's starting level, its change of level, and its peak
+# loudness in dB against the preceding syllable.
+NEUTRAL_SHAPES: dict[int, tuple[Range, Range, Range]] = {
+    1: ((2.0, 3.7), (-1.9, -0.5), (-14, -2)),
+    2: ((2.8, 4.7), (-2.3, -0.6), (-10, 0)),
+    3: ((2.4, 3.9), (-0.5, 0.9), (-7, 2)),
+    4: ((1.0, 2.2), (-0.9, 0.0), (-17, -4)),
+    NEUTRAL: ((1.3, 3.2), (-1.2, 0.0), (-9, 0)),
+}
+NEUTRAL_LENGTH: Range = (0.3, 0.7)
+FINAL_LENGTHS: dict[int, Range] = {1: (0.8, 1.5), 2: (0.85, 1.5), 3: (0.85, 1.6), 4: (0.6, 1.3)}
+
+
+def neutral_shape(after: int, frames: int, rng: np.random.Generator) -> Doubles:
+    """A neutral syllable after the given tone."""
+    start, change, _ = NEUTRAL_SHAPES[after]
+    progress = np.linspace(0, 1, frames) ** rng.uniform(0.6, 1.3)
+    return rng.uniform(*start) + rng.uniform(*change) * progress
+
+
+def full_shape(
+    tone: int, frames: int, rng: np.random.Generator, *, after: int | None, final: bool
+) -> Doubles:
+    """A full tone. `after` is the preceding tone, None at the start."""
+    between = rng.uniform
+    alone = after is None and final
+    if tone == 1:
+        height = between(4.3, 5.0) - (between(0, 0.7) if after in (3, 4) else 0)
+        lead = between(0, 0.6) if after in (3, 4) else between(-0.2, 0.2)
+        knots = [(0.0, height - lead), (0.25, height), (1.0, height + between(-0.22, 0.18))]
+    elif tone == 2:
+        low = between(2.2, 3.0) if after is None else between(1.3, 2.8)
+        lead = between(0.2, 1.3) if after in (1, 2) else between(-0.1, 0.5)
+        rise = between(1.6, 3.0) if alone else between(1.1, 2.7)
+        turn = between(0.1, 0.35) if alone else between(0.15, 0.45)
+        knots = [(0.0, low + lead), (turn, low), (turn + 0.2, low + 0.2 * rise), (1.0, low + rise)]
+    elif tone == 3:
+        low = between(0.5, 1.3)
+        start = low + (between(1.0, 2.4) if after in (1, 2) or alone else between(0.4, 1.7))
+        if rng.random() < (0.65 if final else 0.15):
+            turn = between(0.35, 0.55)
+            end = low + between(0.8, 2.8 if final else 1.8)
+            knots = [(0.0, start), (turn, low), (turn + 0.15, low + 0.1), (1.0, end)]
+        else:
+            knots = [(0.0, start), (between(0.4, 0.8), low + between(0, 0.3)), (1.0, low)]
+    else:
+        peak = between(4.6, 5.6) - (between(0.2, 1.1) if after == 4 else 0)
+        end = between(0.7, 2.2) if final else between(1.3, 3.2)
+        lead = between(0, 0.6) if after == 3 else between(-0.25, 0.3)
+        floor = between(0.75, 0.99)
+        knots = [(0.0, peak - lead), (between(0.1, 0.35), peak), (floor, end + 0.15), (1.0, end)]
+    times, levels = np.array(knots).T
+    line = np.interp(np.linspace(0, 1, frames), times, levels)
+    return np.asarray(gaussian_filter1d(line, frames / 14, mode="nearest"))
