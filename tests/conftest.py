@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.harness import own_database
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
@@ -23,6 +25,12 @@ def pytest_runtest_makereport(item):
         report.outcome = "failed"
         report.longrepr = f"Not allowed with --no-skips: {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def _own_database(monkeypatch, tmp_path):
+    for name, value in own_database(tmp_path / "data").items():
+        monkeypatch.setenv(name, value)
 
 
 @pytest.fixture(scope="session")

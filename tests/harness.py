@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import secrets
 import shutil
 import socket
 import subprocess
@@ -11,12 +12,14 @@ import wave
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from simple_websocket import Client
 
 from webapp.audio import SAMPLE_RATE
 from webapp.audio.pcm import to_pcm
+from webapp.storage.location import FOLDER_VARIABLE, URL_VARIABLE
 
 TONETRACE = Path(sys.executable).with_name("tonetrace")
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
@@ -24,10 +27,29 @@ DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 INSECURE_HOST = "classroom.test"  # Chromium resolves it to loopback, but does not trust it.
 
 
+def own_database(folder):
+    """Settings that keep a test or a benchmark out of anyone's real data."""
+    return {FOLDER_VARIABLE: str(folder), URL_VARIABLE: ""}
+
+
+def new_attempt(text="ma2", **fields):
+    return {"id": secrets.token_hex(16), "prompt": {"text": text, "reading": 0}} | fields
+
+
 @contextmanager
-def running_server(command=(TONETRACE, "serve", "--port", "0"), **options):
-    """Yield the server's process, with the address that it printed as `.url`."""
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:
+def running_server(command=(TONETRACE, "serve", "--port", "0"), data=None, **options):
+    """Yield the server's process, with its address as `.url` and its data folder as `.data`."""
+    with (
+        TemporaryDirectory() as scratch,
+        subprocess.Popen(
+            command,
+            stdout=subprocess.PIPE,
+            text=True,
+            env=options.pop("env", os.environ) | own_database(data or scratch),
+            **options,
+        ) as process,
+    ):
+        process.data = Path(data or scratch)
         try:
             printed = re.search(r"http://\S+", process.stdout.readline())
             assert printed, "the server did not start"
@@ -91,9 +113,11 @@ def vowel(seconds, start_hz=200, end_hz=None, gain=0.2):
 class AttemptSocket:
     """A client that speaks the wire protocol itself, so that it can also speak it badly."""
 
-    def __init__(self, server_url):
+    def __init__(self, server_url, cookie=""):
         address = server_url.replace("http", "ws", 1)
-        self.wire = Client.connect(f"{address}socket.io/?EIO=4&transport=websocket")
+        self.wire = Client.connect(
+            f"{address}socket.io/?EIO=4&transport=websocket", headers={"Cookie": cookie}
+        )
         self.wire.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         # Send before reading: the greeting may sit behind the handshake until more data comes.
         self.wire.send("40/attempts,")

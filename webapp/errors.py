@@ -1,25 +1,38 @@
 """Failures, as a sentence in the visitor's language: JSON under /api/, else a page."""
 
-from flask import Flask, render_template, request
+from flask import Flask, current_app, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
+from sqlalchemy import exc
 from werkzeug.exceptions import HTTPException
 
 from webapp.language import explain
 from webapp.messages import N_, InputError
 
 SENTENCES = {
+    403: N_("Your account cannot open this."),
     404: N_("There is nothing at this address."),
+    413: N_("That is more than the server takes at once. Send it in smaller parts."),
     500: N_("Something went wrong on the server. Try again."),
     503: N_("The server is busy. Try again in a moment."),
 }
 MALFORMED = N_("The server did not understand that request. Reload the page and try again.")
+# The database is locked, full or out of reach.
+UNAVAILABLE = (exc.OperationalError, exc.TimeoutError)
 
 
 def init_app(app: Flask) -> None:
     """Answer bad input and HTTP errors."""
     app.register_error_handler(InputError, _input_error)
     app.register_error_handler(HTTPException, _http_error)
+    for kind in UNAVAILABLE:
+        app.register_error_handler(kind, lambda error: _failure(unavailable(error), 503))
+
+
+def unavailable(error: Exception) -> str:
+    """Log why the database failed, and tell the visitor to try again."""
+    current_app.logger.error("The database is unavailable: %s", getattr(error, "orig", error))
+    return str(gettext(SENTENCES[503]))
 
 
 def _input_error(error: InputError) -> ResponseReturnValue:

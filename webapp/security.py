@@ -1,12 +1,16 @@
-"""Headers that confine what a page may do."""
+"""Headers that confine what a page may do, and the check that a change came from our page."""
 
 import mimetypes
 
-from flask import Flask, Response
+from flask import Flask, Response, abort, request
+from flask_wtf.csrf import generate_csrf, validate_csrf
+from markupsafe import Markup
+from werkzeug.middleware.proxy_fix import ProxyFix
+from wtforms import ValidationError
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    "media-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 HEADERS = {
     "Content-Security-Policy": CONTENT_SECURITY_POLICY,
@@ -14,15 +18,41 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+MAX_FORM_BYTES = 500_000
 
 
 def init_app(app: Flask) -> None:
-    """Put the headers on every response."""
+    """Guard every request and response."""
     # The Windows registry often calls scripts plain text, which browsers then refuse to run.
     mimetypes.add_type("text/javascript", ".js")
     app.after_request(_add_headers)
+    app.before_request(_check_csrf)
+    app.config["WTF_CSRF_TIME_LIMIT"] = None  # A page may stay open for days.
+    app.jinja_env.globals.update(csrf_token=generate_csrf, csrf_field=_csrf_field)
+    # The server listens on loopback, so these headers can come only from a proxy on this machine.
+    app.wsgi_app = ProxyFix(app.wsgi_app, x_for=1, x_proto=1)  # type: ignore[method-assign]
+
+
+def _csrf_field() -> Markup:
+    return Markup('<input type="hidden" name="csrf_token" value="{}">').format(generate_csrf())
+
+
+def _check_csrf() -> None:
+    """An upload sends its token as a header: its body is not read until it has its turn."""
+    if request.method in ("GET", "HEAD", "OPTIONS") or request.routing_exception:
+        return
+    token = request.headers.get("X-CSRF-Token")
+    if request.mimetype == "application/x-www-form-urlencoded":
+        request.max_content_length = MAX_FORM_BYTES
+        token = token or request.form.get("csrf_token")
+    try:
+        validate_csrf(token)
+    except ValidationError:
+        abort(400)
 
 
 def _add_headers(response: Response) -> Response:
     response.headers.update(HEADERS)
+    # On a shared computer, Back must not show the last person's pages.
+    response.headers.setdefault("Cache-Control", "no-store")
     return response

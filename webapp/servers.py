@@ -4,13 +4,16 @@ import time
 from collections.abc import Callable
 from threading import Thread
 from typing import Any
-from wsgiref.types import WSGIApplication
+
+from flask import Flask
 
 HOST = "127.0.0.1"
 PAGE_THREADS = 32
 
 
-def run_gunicorn(port: int, on_ready: Callable[[], None]) -> None:
+def run_gunicorn(
+    port: int, make_site: Callable[[], Flask], on_ready: Callable[[Flask], None]
+) -> None:
     """One worker, with a thread for every socket and more to spare."""
     from gunicorn.app.base import BaseApplication
 
@@ -18,7 +21,7 @@ def run_gunicorn(port: int, on_ready: Callable[[], None]) -> None:
 
     def watch(worker: Any) -> None:
         Thread(target=_close_sockets_at_exit, args=[worker], daemon=True).start()
-        on_ready()
+        on_ready(worker.wsgi)
 
     settings = {
         "bind": f"{HOST}:{port}",
@@ -35,33 +38,31 @@ def run_gunicorn(port: int, on_ready: Callable[[], None]) -> None:
             for name, value in settings.items():
                 self.cfg.set(name, value)
 
-        def load(self) -> WSGIApplication:
-            return _site()
+        def load(self) -> Flask:
+            return make_site()
 
     Gunicorn().run()
 
 
 def _close_sockets_at_exit(worker: Any) -> None:
     """gunicorn waits for every request to end, and has no hook for the start of that wait."""
+    from webapp.sockets import hang_up
+
     while worker.alive:
         time.sleep(0.25)
-    for socket in list(worker.wsgi.extensions["socketio"].server.eio.sockets.values()):
-        socket.close(wait=False)
+    hang_up(worker.wsgi, lambda _handshake: True)
 
 
-def run_werkzeug(port: int, on_ready: Callable[[], None]) -> None:
+def run_werkzeug(
+    port: int, make_site: Callable[[], Flask], on_ready: Callable[[Flask], None]
+) -> None:
     """A thread for each connection. This is the server on Windows."""
     import logging
 
     from werkzeug.serving import make_server
 
     logging.getLogger("werkzeug").setLevel(logging.WARNING)
-    server = make_server(HOST, port, _site(), threaded=True)
-    on_ready()
+    site = make_site()
+    server = make_server(HOST, port, site, threaded=True)
+    on_ready(site)
     server.serve_forever()
-
-
-def _site() -> WSGIApplication:
-    from webapp.app import create_app
-
-    return create_app()

@@ -8,7 +8,7 @@ from threading import BoundedSemaphore
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from engineio.async_drivers.threading import SimpleWebSocketWSGI
-from flask import Flask
+from flask import Flask, Request
 from flask_socketio import SocketIO
 from simple_websocket import ConnectionClosed
 from werkzeug.exceptions import ServiceUnavailable
@@ -41,6 +41,15 @@ def init_app(app: Flask) -> SocketIO:
     engine._async = {**engine._async, "websocket": websocket}
     app.wsgi_app = _admitting(app.wsgi_app, app.config["MAX_SOCKETS"])  # type: ignore[assignment]
     return socketio
+
+
+def hang_up(app: Flask, condition: Callable[[Request], bool]) -> None:
+    """Close this server's sockets whose opening request meets the condition, in any namespace."""
+    server = app.extensions["socketio"].server
+    for sid, environ in list(server.environ.items()):
+        socket = server.eio.sockets.get(sid)
+        if socket and condition(Request(environ, populate_request=False)):
+            socket.close(wait=False)
 
 
 class LimitedWebSocket(SimpleWebSocketWSGI):  # type: ignore[misc]

@@ -3,6 +3,7 @@
 import { _ } from "./i18n.js";
 
 const ROOT = new URL("../../api/", import.meta.url);
+const headers = { "X-CSRF-Token": document.querySelector("meta[name=csrf-token]").content };
 const TIMEOUT_MS = 15_000;
 const SLOWEST_BYTES_PER_MS = 20;
 
@@ -12,11 +13,12 @@ export class Refused extends Error {}
 /** No answer came. The same request may work later. */
 export class Unreachable extends Error {}
 
-async function request(path, options = {}, timeoutMs = TIMEOUT_MS) {
+/** The JSON answer from a path under /api/. */
+export async function request(path, options = {}, timeoutMs = TIMEOUT_MS) {
   let response;
   try {
     const signal = AbortSignal.timeout(Math.round(timeoutMs));
-    response = await fetch(new URL(path, ROOT), { ...options, signal });
+    response = await fetch(new URL(path, ROOT), { ...options, headers, signal });
     if (response.ok) return await response.json();
   } catch {
     throw new Unreachable(_("The server cannot be reached. Check your connection."));

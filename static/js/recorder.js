@@ -15,7 +15,6 @@ const RETRY_MS = 4000;
 
 /**
  * @typedef {import("./types.js").Prompt} Prompt
- * @typedef {import("./types.js").VoiceProfile} VoiceProfile
  * @typedef {"idle"|"opening"|"listening"|"judging"|"holding"} State
  *
  * @typedef {object} Listeners
@@ -53,9 +52,9 @@ export class Recorder {
     });
   }
 
-  /** Call it from a tap or a key. @param {Prompt} prompt @param {VoiceProfile|null} profile */
-  async start(prompt, profile) {
-    const take = this.#begin(prompt, profile);
+  /** Call it from a tap or a key. @param {Prompt} prompt */
+  async start(prompt) {
+    const take = this.#begin(prompt);
     this.#filled = 0;
     this.#enter("opening");
     try {
@@ -82,9 +81,9 @@ export class Recorder {
     else this.#post(take);
   }
 
-  /** @param {Prompt} prompt @param {VoiceProfile|null} profile @param {Blob} file */
-  upload(prompt, profile, file) {
-    const take = this.#begin(prompt, profile);
+  /** @param {Prompt} prompt @param {Blob} file */
+  upload(prompt, file) {
+    const take = this.#begin(prompt);
     take.file = file;
     this.#enter("judging");
     this.#post(take);
@@ -104,10 +103,16 @@ export class Recorder {
     this.#enter("idle");
   }
 
-  #begin(prompt, profile) {
+  #begin(prompt) {
     this.cancel();
     silence();
-    this.#take = { attempt: { id: randomId(), prompt: prompt.ref, profile } };
+    const attempt = {
+      id: randomId(),
+      prompt: prompt.ref,
+      pinyin: prompt.target.pinyin,
+      utc_offset_min: -new Date().getTimezoneOffset(),
+    };
+    this.#take = { attempt };
     return this.#take;
   }
 

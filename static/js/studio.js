@@ -144,7 +144,7 @@ export class Studio {
     this.#clear();
     this.#reveal();
     this.#trace = new Trace(this.#prompt.melody, voice);
-    this.#recorder.start(this.#prompt, voice);
+    this.#recorder.start(this.#prompt);
   }
 
   /** @param {File} file */
@@ -152,8 +152,7 @@ export class Studio {
     const limit = Number(this.#root.dataset.maxUploadMb);
     this.#discard();
     if (file.size <= limit * 1e6) {
-      // A file may be of anyone, so it neither uses nor changes the saved voice.
-      this.#recorder.upload(this.#prompt, null, file);
+      this.#recorder.upload(this.#prompt, file);
       return;
     }
     this.#notify(
@@ -213,7 +212,7 @@ export class Studio {
   /** @param {Outcome} outcome @param {Int16Array} pcm */
   #showOutcome(outcome, pcm) {
     const parts = this.#parts;
-    if (!outcome.pcm) saveVoice(outcome.profile);
+    saveVoice(outcome.profile);
     this.#spoken = spokenPart(pcm, outcome);
     parts.replay.disabled = false;
     parts.hint.textContent = "";

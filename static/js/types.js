@@ -20,7 +20,7 @@
  * @typedef {{hanzi: string, marked: string}} Word
  * @typedef {{id: string, size: number, first: number, items: Word[]}} SetPage
  *
- * @typedef {{id: string, prompt: Prompt["ref"], profile: VoiceProfile|null}} Attempt
+ * @typedef {{id: string, prompt: Prompt["ref"], pinyin: string, utc_offset_min: number}} Attempt
  * @typedef {{f0_hz: (number|null)[], speech_start_s: number|null, finished: boolean}} Progress
  *
  * @typedef {object} SyllableResult

@@ -1,32 +1,25 @@
-/** A guest's pitch range, kept in this browser, and the five-level scale within it. */
+/** The speaker's pitch range, as the server last gave it, and the five-level scale within it. */
+
+import { request } from "./api.js";
 
 /** @typedef {import("./types.js").VoiceProfile} VoiceProfile */
-
-const KEY = "tonetrace.voice";
 
 /** @type {VoiceProfile} For the hum and the live trace, until someone has spoken. */
 export const UNKNOWN_VOICE = { centre_st: 9, span_st: 11, syllables: 0 };
 
-/** @type {VoiceProfile|null} Stands in where the browser forbids storage. */
-let unsaved = null;
+/** @type {VoiceProfile|null} */
+let known = JSON.parse(document.querySelector("meta[name=voice]").content);
 
-/** @returns {VoiceProfile|null} */
-export function savedVoice() {
-  try {
-    const voice = JSON.parse(localStorage.getItem(KEY));
-    return Object.keys(UNKNOWN_VOICE).every((key) => Number.isFinite(voice?.[key])) ? voice : null;
-  } catch {
-    return unsaved;
-  }
-}
+export const savedVoice = () => known;
 
 /** @param {VoiceProfile|null} voice */
 export function saveVoice(voice) {
-  try {
-    localStorage.setItem(KEY, JSON.stringify(voice));
-  } catch {
-    unsaved = voice;
-  }
+  known = voice;
+}
+
+export async function forgetVoice() {
+  await request("voice", { method: "DELETE" });
+  known = null;
 }
 
 /** @type {(voice: VoiceProfile, hz: number) => number} */

@@ -6,15 +6,33 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.harness import DESKTOP, find_chromium, in_a_room, launch_chromium, running_server, wav
+from tests.web.visitor import Visitor
 from webapp.app import create_app
 from webapp.audio.decoding import decode
+from webapp.storage.database import db
 
 expect.set_options(timeout=20_000)
 
 
 @pytest.fixture
-def client():
-    return create_app().test_client()
+def app():
+    """The site, on a database of its own."""
+    site = create_app({"TESTING": True})
+    site.test_client_class = Visitor
+    yield site
+    with site.app_context():
+        db.engine.dispose()
+
+
+@pytest.fixture
+def client(app):
+    return app.test_client()
+
+
+@pytest.fixture
+def sign_up():
+    """Sign a client in to a new account with this role."""
+    return lambda client, name, role="learner": client.sign_up(name, role)
 
 
 @pytest.fixture(scope="session")

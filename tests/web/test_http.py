@@ -6,22 +6,17 @@ from io import BytesIO
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from tests.harness import in_a_room, silence, vowel, wav
+from tests.harness import in_a_room, new_attempt, silence, vowel, wav
 from webapp import uploads
 from webapp.audio.pcm import to_pcm
 from webapp.mandarin.sets import builtin_sets
-from webapp.practice.attempt import plausible_profile
-from webapp.scoring.voice import VoiceProfile
 
 ATTEMPT = {"id": "0" * 32, "prompt": {"text": "ma2", "reading": 0}}
-VOICE = {"centre_st": 12.0, "span_st": 11.0, "syllables": 8}
 
 
 def upload(client, audio, form=None, **attempt):
-    fields = {"attempt": json.dumps(ATTEMPT | attempt), "audio": (BytesIO(audio), "audio")}
+    fields = {"attempt": json.dumps(new_attempt(**attempt)), "audio": (BytesIO(audio), "audio")}
     return client.post("/api/attempts", data=fields | (form or {}))
 
 
@@ -33,7 +28,6 @@ def test_pages_have_a_strict_policy_and_nothing_inline(client, path, status):
     assert "default-src 'none'" in policy
     assert "unsafe" not in policy
     assert not re.search(r"<style|<script(?![^>]* src=)| style=| on\w+=", response.text)
-    assert "Set-Cookie" not in response.headers
 
 
 def test_every_set_is_offered_and_opens(client):
@@ -63,10 +57,8 @@ def test_bad_text_is_explained(client, text, cause):
 
 def test_an_upload_is_judged_and_handed_back(client, clip):
     samples = in_a_room(clip("ma2"))
-    outcome = upload(client, wav(samples), profile=VOICE).json
-    assert outcome["id"] == ATTEMPT["id"]
+    outcome = upload(client, wav(samples)).json
     assert [syllable["heard"] for syllable in outcome["syllables"]] == [2]
-    assert outcome["profile"]["syllables"] > VOICE["syllables"]
     assert base64.b64decode(outcome["pcm"]) == to_pcm(samples)
 
 
@@ -83,12 +75,6 @@ def test_distant_talk_before_a_live_word_is_left_out(client, clip):
     outcome = upload(client, wav(samples), {"live": "1"}).json
     assert [syllable["verdict"] for syllable in outcome["syllables"]] == ["correct"]
     assert outcome["offset_s"] > 4
-
-
-@pytest.mark.parametrize("profile", [None, VOICE])
-def test_silence_is_unscorable_and_leaves_the_profile_alone(client, profile):
-    outcome = upload(client, wav(silence(1)), profile=profile).json
-    assert (outcome["status"], outcome["profile"]) == ("unscorable", profile)
 
 
 @pytest.mark.parametrize(
@@ -110,7 +96,7 @@ def test_a_bad_file_is_explained(client, audio, cause):
         "null",
         json.dumps(ATTEMPT | {"id": "../x"}),
         json.dumps(ATTEMPT | {"prompt": {"text": "ma1", "reading": -1}}),
-        json.dumps(ATTEMPT | {"prompt": {"set": "none", "item": 0}}),
+        json.dumps(ATTEMPT | {"prompt": {"set": "four-tones", "item": 99}}),
     ],
     ids=range(6),
 )
@@ -142,14 +128,3 @@ def test_large_uploads_take_turns_and_small_ones_pass(client, monkeypatch):
         assert turns.acquire(blocking=False)
     assert upload(client, bytes(2_000_000)).status_code == 503
     assert upload(client, wav(silence(1))).status_code == 200
-
-
-@given(
-    st.sampled_from(sorted(VOICE)),
-    st.none() | st.floats() | st.integers() | st.text() | st.lists(st.integers()),
-)
-def test_a_profile_is_plausible_or_forgotten(field, value):
-    assert plausible_profile(VOICE) == VoiceProfile(**VOICE)
-    profile = plausible_profile(VOICE | {field: value})
-    assert profile is None or (49 < profile.hz(3) < 1101 and profile.hz(5) > 1.5 * profile.hz(1))
-    assert profile is None or profile.syllables > 0

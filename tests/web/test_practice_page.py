@@ -1,5 +1,6 @@
 """The practice page in Chromium, with recordings as the microphone."""
 
+import json
 import re
 
 import pytest
@@ -42,7 +43,7 @@ def expect_notice(page, text):
 
 
 def saved_voice(page):
-    return page.evaluate("JSON.parse(localStorage.getItem('tonetrace.voice'))")
+    return json.loads(re.search("name=.voice. content='(.*)'", page.request.get("/").text())[1])
 
 
 def test_a_neutral_tone_word_is_correct(page, say, clip):
@@ -58,6 +59,7 @@ def test_a_neutral_tone_word_is_correct(page, say, clip):
 
     assert saved_voice(page)["syllables"] > 0
     button(page, "Someone else is speaking").click()
+    expect(page.get_by_text("Pitch range forgotten")).to_be_visible()
     assert saved_voice(page) is None
 
 

@@ -11,10 +11,17 @@ import pytest
 from simple_websocket import Client, ConnectionClosed
 from simple_websocket import ConnectionError as HandshakeError
 
-from tests.harness import TONETRACE, AttemptSocket, in_a_room, running_server, silence, vowel
+from tests.harness import (
+    TONETRACE,
+    AttemptSocket,
+    in_a_room,
+    new_attempt,
+    running_server,
+    silence,
+    vowel,
+)
 from webapp.sockets import BURST_MESSAGES, MAX_MESSAGE_BYTES
 
-ATTEMPT = {"id": "a" * 32, "prompt": {"text": "ma2", "reading": 0}}
 CHUNK = bytes(3200)
 
 
@@ -29,19 +36,21 @@ def server_command(runner, **config):
 from webapp import servers
 from webapp.app import create_app
 from webapp.commands.serve import _usable
-servers._site = lambda: create_app({config})
 port = _usable(0)
-servers.{runner}(port, lambda: print(f"http://127.0.0.1:{{port}}/", flush=True))
+servers.{runner}(
+    port, lambda: create_app({config}), lambda _: print(f"http://127.0.0.1:{{port}}/", flush=True)
+)
 """
     return [sys.executable, "-c", script]
 
 
 def assert_works(client):
-    assert client.ask("start", ATTEMPT) == {}
+    attempt = new_attempt()
+    assert client.ask("start", attempt) == {}
     replies = client.stream(in_a_room(vowel(0.4, 200)))
     assert replies[-1]["finished"]
     assert pytest.approx(200, abs=3) in [hz for reply in replies for hz in reply["f0_hz"]]
-    assert client.ask("finish")["id"] == ATTEMPT["id"]
+    assert client.ask("finish")["id"] == attempt["id"]
 
 
 def assert_hung_up(client):
@@ -51,7 +60,7 @@ def assert_hung_up(client):
 
 
 def test_a_streamed_word_is_traced_stopped_and_judged(connection, clip):
-    assert connection.ask("start", ATTEMPT) == {}
+    assert connection.ask("start", new_attempt()) == {}
     replies = connection.stream(in_a_room(clip("ma2"), before_s=5))
     assert replies[-1]["finished"]
     outcome = connection.ask("finish")
@@ -66,7 +75,7 @@ def test_a_streamed_word_is_traced_stopped_and_judged(connection, clip):
     [
         ("start",),
         ("start", "ma1"),
-        ("start", ATTEMPT | {"prompt": {"text": "xong1", "reading": 0}}),
+        ("start", new_attempt("xong1")),
         ("audio", 0, "text"),
         ("audio", 0, b"odd"),
         ("audio", 0, CHUNK + bytes(2)),
@@ -77,26 +86,26 @@ def test_a_streamed_word_is_traced_stopped_and_judged(connection, clip):
     ids=range(9),
 )
 def test_a_bad_event_ends_only_that_attempt(connection, message):
-    connection.ask("start", ATTEMPT)
+    connection.ask("start", new_attempt())
     assert connection.ask(*message)["error"]
     assert connection.ask("finish")["error"]
     assert_works(connection)
 
 
 def test_an_attempt_with_no_audio_is_unscorable(connection):
-    connection.ask("start", ATTEMPT)
+    connection.ask("start", new_attempt())
     assert connection.ask("finish")["status"] == "unscorable"
 
 
 def test_cancelling_drops_the_audio(connection):
-    connection.ask("start", ATTEMPT)
+    connection.ask("start", new_attempt())
     connection.stream(silence(0.5))
     assert connection.ask("cancel") == {}
     assert connection.ask("finish")["error"]
 
 
 def test_audio_past_thirty_seconds_is_refused(connection):
-    connection.ask("start", ATTEMPT)
+    connection.ask("start", new_attempt())
     replies = [connection.ask("audio", at * 1600, CHUNK) for at in range(301)]
     assert replies[299]["finished"]
     assert "30 seconds" in replies[300]["error"]

@@ -3,10 +3,14 @@
 import os
 import socket
 import sys
+from functools import partial
+from pathlib import Path
 
 import click
+from flask import Flask
 
 from webapp.servers import HOST, run_gunicorn, run_werkzeug
+from webapp.storage.location import data_option
 
 
 @click.command()
@@ -17,11 +21,26 @@ from webapp.servers import HOST, run_gunicorn, run_werkzeug
     show_default=True,
     help="0 takes any free port.",
 )
-def serve(port: int) -> None:
+@data_option
+def serve(port: int, data: Path | None) -> None:
     """Start the practice site on this computer."""
+    from webapp.storage.database import database_url
+    from webapp.storage.migrate import migrate
+
     port = _usable(port)
+    migrate(database_url(data))  # Here a failure is one sentence; in a worker, a traceback.
     run = run_werkzeug if sys.platform == "win32" else run_gunicorn
-    run(port, lambda: click.echo(f"Tonetrace is at http://{HOST}:{port}/ (Ctrl+C stops it)"))
+    run(port, partial(_site, data), partial(_announce, f"http://{HOST}:{port}/"))
+
+
+def _site(data: Path | None) -> Flask:
+    from webapp.app import create_app
+
+    return create_app({"DATA": data})
+
+
+def _announce(address: str, site: Flask) -> None:
+    click.echo(f"Tonetrace is at {address} (Ctrl+C stops it)")
 
 
 def _usable(port: int) -> int:

@@ -1,4 +1,4 @@
-"""One try at saying a prompt, from the browser's description of it to the verdict."""
+"""One try at saying a prompt, from the browser's description of it to the stored verdict."""
 
 import re
 from dataclasses import dataclass
@@ -6,67 +6,134 @@ from typing import Any
 
 from flask_babel import gettext
 
+from webapp.accounts.identity import stored_visitor
+from webapp.accounts.tables import Person
 from webapp.audio import SAMPLE_RATE, Floats
-from webapp.audio.pitch import CEILING_HZ, FLOOR_HZ, to_semitones
+from webapp.audio.flac import to_flac
+from webapp.audio.pcm import from_pcm, to_pcm
 from webapp.errors import MALFORMED
-from webapp.messages import InputError
+from webapp.mandarin.target import Target
+from webapp.messages import N_, InputError
+from webapp.practice import review
 from webapp.practice.prompt import Prompt, find_prompt
-from webapp.scoring.scorer import score
-from webapp.scoring.voice import MAX_SPAN_ST, MIN_SPAN_ST, VoiceProfile
+from webapp.practice.sources import sitting_named
+from webapp.practice.tables import Attempt, Recording
+from webapp.scoring.result import Result
+from webapp.scoring.scorer import model_version, score
+from webapp.scoring.voice import VoiceProfile
+from webapp.storage.database import db
 
 ATTEMPT_ID = re.compile(r"[0-9a-f]{32}")
-MAX_PROFILE_SYLLABLES = 10**9
+MAX_UTC_OFFSET_MIN = 14 * 60
+
+CHANGED = N_("This list has changed since the page was opened. Reload the page.")
 
 
 @dataclass(frozen=True)
-class Attempt:
+class Submission:
     """The browser chooses `id`, and keeps it when it has to send the recording again."""
 
     id: str
     prompt: Prompt
-    profile: VoiceProfile | None
+    utc_offset_min: int
 
     @classmethod
-    def from_json(cls, message: object) -> "Attempt":
+    def from_json(cls, message: object) -> "Submission":
         """Check what the browser sent."""
         match message:
             case {"id": str(id_), "prompt": ref, **rest} if ATTEMPT_ID.fullmatch(id_):
-                return cls(id_, find_prompt(ref), plausible_profile(rest.get("profile")))
+                prompt = find_prompt(ref)
+                if rest.get("pinyin", prompt.target.pinyin) != prompt.target.pinyin:
+                    raise InputError(CHANGED)
+                offset_min = rest.get("utc_offset_min", 0)
+                if isinstance(offset_min, int) and abs(offset_min) <= MAX_UTC_OFFSET_MIN:
+                    return cls(id_, prompt, offset_min)
         raise InputError(MALFORMED)
 
     def judge(self, samples: Floats, utterance: slice | None = None) -> dict[str, Any]:
-        """The result in the visitor's language, with the profile that they should keep.
+        """Judge the visitor's recording, commit it, and only then give its outcome.
 
         A live recording comes with its `utterance`, and the wait around that is left out: other
         people's talk in it would count as extra syllables.
         """
-        part = utterance or slice(0, None)
-        live = utterance is not None
-        result = score(samples[part], self.prompt.target, profile=self.profile, live=live)
-        outcome = _translated(result.to_json())
-        outcome["syllables"] = [_translated(syllable) for syllable in outcome["syllables"]]
-        grown = (self.profile or VoiceProfile()).merged(result.voice)
-        return outcome | {
-            "id": self.id,
-            "offset_s": part.start / SAMPLE_RATE,
-            "profile": vars(grown) if grown.syllables else None,
-        }
+        person = stored_visitor()
+        attempt, voice = judged(person, self.prompt.target, samples, utterance)
+        person.lock()
+        if earlier := db.session.get(Attempt, self.id):
+            if earlier.person_id != person.id:
+                raise InputError(MALFORMED)
+            attempt = earlier
+        else:
+            person.utc_offset_min = self.utc_offset_min
+            if utterance and voice.syllables:
+                person.voice = vars(VoiceProfile(**person.voice or {}).merged(voice))
+            self._store(attempt, person)
+        db.session.commit()
+        return outcome_of(attempt) | {"profile": person.voice}
+
+    def _store(self, attempt: Attempt, person: Person) -> None:
+        attempt.id, attempt.day, attempt.meaning = self.id, person.today(), self.prompt.meaning
+        sitting = None
+        match self.prompt.ref:
+            case {"set": str(set_id), "item": int(position)}:
+                attempt.set_id, attempt.position = set_id, position
+                sitting = sitting_named(set_id)
+        if sitting:
+            db.session.refresh(sitting, ["closed_at"])
+        db.session.add(attempt)
+        attempt.sitting = sitting if sitting and not sitting.closed_at else None
+        if attempt.status == "scored" and not attempt.withheld:
+            review.count(attempt)
 
 
-def plausible_profile(message: object) -> VoiceProfile | None:
-    """A guest's profile comes from their browser. One that no voice could have is forgotten."""
-    match message:
-        case {
-            "centre_st": int() | float() as centre_st,
-            "span_st": int() | float() as span_st,
-            "syllables": int(syllables),
-        } if (
-            float(to_semitones(FLOOR_HZ)) <= centre_st <= float(to_semitones(CEILING_HZ))
-            and MIN_SPAN_ST <= span_st <= MAX_SPAN_ST
-            and 0 < syllables <= MAX_PROFILE_SYLLABLES
-        ):
-            return VoiceProfile(centre_st, span_st, syllables)
-    return None
+def judged(
+    speaker: Person, target: Target, samples: Floats, utterance: slice | None = None
+) -> tuple[Attempt, VoiceProfile]:
+    """An attempt yet to be stored, and what it says of the speaker's range.
+
+    A file, which has no `utterance`, may be of anyone, so it is judged without their profile.
+    """
+    part = utterance or slice(0, None)
+    samples = from_pcm(to_pcm(samples[part]))  # Judge exactly what is stored.
+    known = speaker.voice if utterance else None
+    profile = VoiceProfile(**known) if known else None
+    result = score(samples, target, profile=profile, live=bool(utterance))
+    attempt = Attempt(
+        person_id=speaker.id,
+        day=speaker.today(),
+        source="microphone" if utterance else "file",
+        model_version=model_version(),
+        counted=False,
+        target=target,
+        meaning="",
+        profile=known,
+        offset_s=part.start / SAMPLE_RATE,
+        **_result_columns(target, result),
+    )
+    if len(samples) and not speaker.is_guest:
+        attempt.recording = Recording(flac=to_flac(samples))
+    return attempt, result.voice
+
+
+def outcome_of(attempt: Attempt) -> dict[str, Any]:
+    """What the speaker may see of an attempt, in the visitor's language."""
+    about = {"id": attempt.id, "offset_s": attempt.offset_s}
+    if attempt.withheld:
+        return about | {"status": "withheld"}
+    syllables = [_translated(syllable) for syllable in attempt.result["syllables"]]
+    return about | _translated(attempt.result) | {"syllables": syllables}
+
+
+def _result_columns(target: Target, result: Result) -> dict[str, object]:
+    return {
+        "status": result.status,
+        "accepted": result.accepted,
+        "tones": "".join(str(syllable.tone) for syllable in target.syllables),
+        "expected": "".join(str(syllable.expected) for syllable in result.syllables),
+        "heard": "".join(str(syllable.heard) for syllable in result.syllables),
+        "verdicts": "".join(syllable.verdict[0] for syllable in result.syllables),
+        "result": result.to_json() | {"scale": vars(result.scale)},
+    }
 
 
 def _translated(fields: dict[str, Any]) -> dict[str, Any]:

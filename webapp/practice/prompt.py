@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from webapp.errors import MALFORMED
-from webapp.mandarin.sets import builtin_sets
 from webapp.mandarin.target import Target, readings
 from webapp.messages import N_, InputError
+from webapp.practice.sources import find_set
 from webapp.scoring.melody import target_melody
 
 MAX_TEXT_LENGTH = 200
@@ -47,8 +47,8 @@ def find_prompt(ref: object) -> Prompt:
             prompts = typed_prompts(text)
             if 0 <= index < len(prompts):
                 return prompts[index]
-        case {"set": str(set_id), "item": int(index)} if set_id in builtin_sets():
-            items = builtin_sets()[set_id].items
+        case {"set": str(set_id), "item": int(index)}:
+            items = find_set(set_id).items
             if 0 <= index < len(items):
                 item = items[index]
                 return Prompt({"set": set_id, "item": index}, item.target(), item.meaning)

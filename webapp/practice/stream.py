@@ -1,6 +1,6 @@
 """An attempt streamed over a socket: `start`, `audio` many times, `finish`.
 
-Each event is answered in its acknowledgement. The audio lives only as long as the attempt.
+Each event is answered in its acknowledgement.
 """
 
 import math
@@ -14,10 +14,10 @@ from flask_socketio import SocketIO
 from webapp.audio import MAX_RECORDING_S, SAMPLE_RATE
 from webapp.audio.live import Listener
 from webapp.audio.pcm import SAMPLE_BYTES, from_pcm
-from webapp.errors import MALFORMED
+from webapp.errors import MALFORMED, UNAVAILABLE, unavailable
 from webapp.language import explain
 from webapp.messages import N_, InputError
-from webapp.practice.attempt import Attempt
+from webapp.practice.attempt import Submission
 
 NAMESPACE = "/attempts"
 MAX_CHUNK_BYTES = SAMPLE_RATE // 10 * SAMPLE_BYTES
@@ -31,7 +31,7 @@ Reply = dict[str, Any]
 class Recording:
     """An attempt under way."""
 
-    attempt: Attempt
+    submission: Submission
     listener: Listener
     pcm: bytearray = field(default_factory=bytearray)
 
@@ -48,11 +48,11 @@ def _answer(event: str, *args: object) -> Reply:
     try:
         match event, args:
             case "start", [message]:
-                return _start(Attempt.from_json(message))
+                return _start(Submission.from_json(message))
             case "audio", [int(offset), bytes(chunk)] if recording:
                 return _hear(recording, offset, chunk)
             case "finish", [] if recording:
-                return recording.attempt.judge(
+                return recording.submission.judge(
                     from_pcm(recording.pcm), recording.listener.utterance()
                 )
             case "cancel", []:
@@ -60,11 +60,13 @@ def _answer(event: str, *args: object) -> Reply:
         raise InputError(MALFORMED)
     except InputError as error:
         return {"error": explain(error)}
+    except UNAVAILABLE as error:
+        return {"error": unavailable(error)}
 
 
-def _start(attempt: Attempt) -> Reply:
-    listener = Listener(len(attempt.prompt.target.syllables))
-    request.environ[RECORDING] = Recording(attempt, listener)
+def _start(submission: Submission) -> Reply:
+    listener = Listener(len(submission.prompt.target.syllables))
+    request.environ[RECORDING] = Recording(submission, listener)
     return {}
 
 

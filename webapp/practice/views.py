@@ -10,8 +10,9 @@ from webapp.audio.decoding import decode
 from webapp.audio.live import find_utterance
 from webapp.audio.pcm import to_pcm
 from webapp.mandarin.sets import DrillSet, builtin_sets
-from webapp.practice.attempt import Attempt
+from webapp.practice.attempt import Submission
 from webapp.practice.prompt import MAX_TEXT_LENGTH, find_prompt, typed_prompts
+from webapp.practice.sources import OWN_GROUP, find_set, own_sets
 from webapp.uploads import uploaded_file
 
 WORDS_ON_PAGE = 50
@@ -25,7 +26,13 @@ def page() -> str:
     groups: dict[str, list[DrillSet]] = {}
     for drill_set in builtin_sets().values():
         groups.setdefault(drill_set.group, []).append(drill_set)
-    return render_template("practice/page.html", groups=groups, max_text_length=MAX_TEXT_LENGTH)
+    return render_template(
+        "practice/page.html",
+        groups=groups,
+        own_group=OWN_GROUP,
+        own_sets=own_sets(),
+        max_text_length=MAX_TEXT_LENGTH,
+    )
 
 
 @blueprint.get("/guide")
@@ -37,7 +44,7 @@ def guide() -> str:
 @blueprint.get("/api/sets/<set_id>")
 def set_items(set_id: str) -> dict[str, Any]:
     """The page of a set's words that holds the word numbered `item`."""
-    drill_set = builtin_sets().get(set_id) or abort(404)
+    drill_set = find_set(set_id)
     first = max(request.args.get("item", 0, type=int), 0) // WORDS_ON_PAGE * WORDS_ON_PAGE
     items = drill_set.items[first : first + WORDS_ON_PAGE]
     return {
@@ -68,9 +75,10 @@ def upload_attempt() -> dict[str, Any]:
             message = json.loads(request.form["attempt"])
         except (ValueError, RecursionError):
             abort(400)
-        attempt = Attempt.from_json(message)
+        submission = Submission.from_json(message)
         samples = decode(file)
     if "live" in request.form:
-        return attempt.judge(samples, find_utterance(samples, len(attempt.prompt.target.syllables)))
+        syllables = len(submission.prompt.target.syllables)
+        return submission.judge(samples, find_utterance(samples, syllables))
     # The browser may be unable to play its own file (AMR), so it gets what was judged.
-    return attempt.judge(samples) | {"pcm": base64.b64encode(to_pcm(samples)).decode()}
+    return submission.judge(samples) | {"pcm": base64.b64encode(to_pcm(samples)).decode()}

@@ -5,7 +5,7 @@ import { notice } from "../elements.js";
 import { _ } from "../i18n.js";
 import { worstVerdict } from "../result.js";
 import { Studio } from "../studio.js";
-import { saveVoice } from "../voice.js";
+import { forgetVoice } from "../voice.js";
 import { WordList } from "./word-list.js";
 
 const find = (selector) => document.querySelector(selector);
@@ -138,10 +138,10 @@ find("#lookup").addEventListener("submit", (event) => {
 find("#earlier").addEventListener("click", () => go(inList(listed.first - 1)));
 find("#later").addEventListener("click", () => go(inList(listed.first + listed.items.length)));
 
-find("#forget-voice").addEventListener("click", () => {
-  saveVoice(null);
-  find("#forgotten").textContent = _(
-    "Pitch range forgotten. It is learnt again from the next word.",
+find("#forget-voice").addEventListener("click", async () => {
+  find("#forgotten").textContent = await forgetVoice().then(
+    () => _("Pitch range forgotten. It is learnt again from the next word."),
+    (error) => error.message,
   );
   studio.focus();
 });

@@ -1,0 +1,128 @@
+"""Who is visiting. The cookie holds a random token, and a `Device` row says whose it is.
+
+A visitor has no rows until they first store something. Then they become a guest.
+"""
+
+import secrets
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from datetime import timedelta
+from functools import wraps
+from typing import ParamSpec
+
+from flask import Flask, Request, abort, current_app, g, redirect, request, session, url_for
+from flask.sessions import SecureCookieSessionInterface
+from flask.typing import ResponseReturnValue
+from sqlalchemy import delete
+from sqlalchemy.exc import IntegrityError
+
+from webapp import sockets
+from webapp.accounts.tables import Device, Person, Role, digest
+from webapp.storage.base import now
+from webapp.storage.database import db
+
+COOKIE_LIFETIME = timedelta(days=400)  # The most that browsers allow.
+
+P = ParamSpec("P")
+
+
+class _Cookie(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+
+def init_app(app: Flask) -> None:
+    """Give each browser a token with its first page."""
+    app.session_interface = _Cookie()
+    app.config.update(
+        SESSION_COOKIE_NAME="tonetrace",
+        SESSION_COOKIE_SAMESITE="Lax",
+        PERMANENT_SESSION_LIFETIME=COOKIE_LIFETIME,
+        # Otherwise a slow response could put an old cookie back after signing in.
+        SESSION_REFRESH_EACH_REQUEST=False,
+    )
+    app.add_template_global(visitor)
+    app.context_processor(_keep_cookie)
+
+
+def visitor() -> Person:
+    """The person using this browser: a blank, unsaved guest if they have stored nothing yet."""
+    if "visitor" not in g:
+        device = db.session.get(Device, _token_digest()) if "token" in session else None
+        blank = Person(id="", role="guest", name="", settings={}, utc_offset_min=0)
+        g.visitor = device.person if device else blank
+    person: Person = g.visitor
+    return person
+
+
+def stored_visitor() -> Person:
+    """The visitor, with a row for other rows to belong to."""
+    if not visitor().id:
+        # Two tabs may get here at once. Both go on with the guest that was stored first.
+        with suppress(IntegrityError), db.sessionmaker.begin() as separate:
+            separate.add(Device(token_digest=_token_digest(), person=Person(role="guest")))
+        del g.visitor
+    return visitor()
+
+
+def sign_in(person: Person, *, remember: bool) -> None:
+    """Act for this person from now on, under a new token. Commits."""
+    sign_out()
+    db.session.add(Device(token_digest=_token_digest(), person=person))
+    db.session.commit()
+    session.permanent = remember
+    g.visitor = person
+
+
+def sign_out() -> None:
+    """Make this browser a stranger. Commits."""
+    revoke([_token_digest()])
+    session.clear()
+    g.pop("visitor", None)
+
+
+def revoke(token_digests: Collection[str]) -> None:
+    """Sign these devices out and hang up their sockets. Commits."""
+    db.session.execute(delete(Device).where(Device.token_digest.in_(token_digests)))
+    db.session.commit()
+
+    def is_revoked(handshake: Request) -> bool:
+        cookie = current_app.session_interface.open_session(current_app, handshake) or {}
+        return digest(cookie.get("token", "")) in token_digests
+
+    sockets.hang_up(current_app, is_revoked)
+
+
+def role_required(
+    *roles: Role,
+) -> Callable[[Callable[P, ResponseReturnValue]], Callable[P, ResponseReturnValue]]:
+    """Open a view to these roles alone. A guest is asked to sign in."""
+
+    def guard(view: Callable[P, ResponseReturnValue]) -> Callable[P, ResponseReturnValue]:
+        @wraps(view)
+        def guarded(*args: P.args, **kwargs: P.kwargs) -> ResponseReturnValue:
+            if visitor().role in roles:
+                return view(*args, **kwargs)
+            is_page = request.method == "GET" and not request.path.startswith("/api/")
+            if not (visitor().is_guest and is_page):
+                abort(403)
+            return redirect(url_for("accounts.sign_in", next=request.path))
+
+        return guarded
+
+    return guard
+
+
+def _token_digest() -> str:
+    if "token" not in session:
+        session.permanent = True
+        session["token"] = secrets.token_urlsafe()
+    return digest(session["token"])
+
+
+def _keep_cookie() -> dict[str, object]:
+    """A socket cannot set a cookie, so pages do. They renew it once a month."""
+    _token_digest()
+    if session.get("month") != (month := f"{now():%Y-%m}"):
+        session["month"] = month
+    return {}

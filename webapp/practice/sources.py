@@ -1,0 +1,89 @@
+"""Everything that can be practised is a drill set with an id: built in, a list or a sitting."""
+
+from collections.abc import Sequence
+from typing import overload
+
+from flask_babel import gettext
+from sqlalchemy import func, select
+
+from webapp.accounts.identity import visitor
+from webapp.mandarin import hanzi as characters
+from webapp.mandarin.drill import DrillSet, Item
+from webapp.mandarin.sets import builtin_sets, four_tones
+from webapp.messages import N_, InputError
+from webapp.practice.tables import Card, ListWord, Sitting, WordList
+from webapp.storage.database import db
+
+OWN_GROUP = N_("Yours")
+GONE = N_("That set is not here. It may have been deleted, or belong to someone else.")
+
+
+def find_set(set_id: str) -> DrillSet:
+    """The set with this id, if the visitor may practise it."""
+    if set_id in builtin_sets():
+        return builtin_sets()[set_id]
+    match set_id.rsplit("-", 1):
+        case ["four-tones", syllable]:
+            return four_tones(syllable)
+        case ["list", id_] if (found := db.session.get(WordList, id_)) and _is_own(found):
+            return _list_set(found)
+    if sitting := sitting_named(set_id):
+        return _sitting_set(sitting)
+    raise InputError(GONE)
+
+
+def sitting_named(set_id: str) -> Sitting | None:
+    """The visitor's sitting, if the set is one."""
+    kind, _, id_ = set_id.partition("-")
+    sitting = db.session.get(Sitting, id_) if kind == "sitting" else None
+    return sitting if sitting and _is_own(sitting) else None
+
+
+def own_sets() -> list[DrillSet]:
+    """The visitor's rounds under way and their lists, for a menu. Titles are ready to show."""
+    rounds = select(Sitting).filter_by(person_id=visitor().id, closed_at=None, withholds=False)
+    lists = select(WordList).filter_by(person_id=visitor().id).where(WordList.words.any())
+    return [
+        *map(_sitting_set, db.session.scalars(rounds.order_by(Sitting.kind))),
+        *map(_list_set, db.session.scalars(lists.order_by(WordList.created_at))),
+    ]
+
+
+def item_of(word: ListWord | Card) -> Item:
+    """A stored word as something to practise."""
+    return Item(word.hanzi, characters.traditional(word.hanzi), word.pinyin, word.meaning)
+
+
+class _ListItems(Sequence[Item]):
+    """A list's words, read only as far as they are asked for."""
+
+    def __init__(self, word_list: WordList) -> None:
+        self._words = select(ListWord).filter_by(list_id=word_list.id).order_by(ListWord.position)
+        self._count = select(func.count()).where(ListWord.list_id == word_list.id)
+
+    def __len__(self) -> int:
+        return db.session.execute(self._count).scalar_one()
+
+    @overload
+    def __getitem__(self, index: int) -> Item: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Item]: ...
+    def __getitem__(self, index: int | slice) -> Item | list[Item]:
+        chosen = range(len(self))[index]
+        if isinstance(chosen, int):
+            return self[chosen : chosen + 1][0]
+        words = db.session.scalars(self._words.offset(chosen.start).limit(len(chosen)))
+        return [item_of(word) for word in words]
+
+
+def _is_own(row: WordList | Sitting) -> bool:
+    return row.person_id == visitor().id
+
+
+def _list_set(word_list: WordList) -> DrillSet:
+    return DrillSet(word_list.set_id, word_list.title, OWN_GROUP, _ListItems(word_list))
+
+
+def _sitting_set(sitting: Sitting) -> DrillSet:
+    items = [Item(**fields) for fields in sitting.items]
+    return DrillSet(sitting.set_id, gettext(sitting.title), OWN_GROUP, items)
