@@ -14,11 +14,17 @@ from webapp.scoring.features import STEP_S
 from webapp.scoring.hearing import REASONS, Hearing, hear
 from webapp.scoring.judgement import Judgement, Method
 from webapp.scoring.melody import EDGE, fitted_voice, native_shapes
+from webapp.scoring.papers import tang_yin, xu
 from webapp.scoring.result import Contour, Result, SyllableResult
 from webapp.scoring.store import ModelStore, installed_models
 from webapp.scoring.voice import VoiceProfile
 
-METHODS: dict[str, Method] = {"tonetrace": grading.judge}
+METHODS: dict[str, Method] = {
+    "tonetrace": grading.judge,
+    "xu": xu.judge,
+    "tang-yin-gmm": tang_yin.GMM,
+    "tang-yin-mlp": tang_yin.MLP,
+}
 DEFAULT_METHOD = "tonetrace"
 DRIFT_ST = 1.5
 

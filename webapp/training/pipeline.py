@@ -17,6 +17,7 @@ from webapp.training.corpus import Clip, Corpus
 from webapp.training.examples import Examples
 from webapp.training.labelling import Unlabelled, label_phones
 from webapp.training.melodies import fit_melodies, speaker_range
+from webapp.training.papers import train_paper_models
 from webapp.training.tones import tone_examples, train_tones
 from webapp.training.utterance import Utterance
 
@@ -46,6 +47,7 @@ def train_models(corpus: Corpus, models: ModelStore, leave_out: Sequence[str], s
     aligner = TrainedLayers(models["aligner"])
     stock = tone_examples(examples, aligner, TONE_EXAMPLES_PER_CLIP * len(clips))
     models.save("tones", train_tones(stock, rng))
+    train_paper_models(utterances, models, rng)
     models.save_speakers(sorted({clip.speaker for clip in clips}))
 
 
