@@ -44,9 +44,12 @@ def main(recording: Path, pinyin: str) -> None:
             report(f"verdict, {wait_s} s wait", verdicts)
             request = upload(server.url, attempt, wav(samples))
             report(f"upload, {wait_s} s wait", [fetch_s(request) for _ in range(REPEATS)])
-        worker = Path(f"/proc/{server.pid}/task/{server.pid}/children").read_text().strip()
-        peak_kb = re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{worker}/status").read_text())[0]
-        print(f"worker's peak memory: {int(peak_kb) / 1000:.0f} MB")
+        print(f"worker's peak memory: {peak_memory_mb(server.pid):.0f} MB")
+
+
+def peak_memory_mb(server_pid: int) -> float:
+    worker = Path(f"/proc/{server_pid}/task/{server_pid}/children").read_text().strip()
+    return int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{worker}/status").read_text())[0]) / 1000
 
 
 def stream_s(url: str, attempt: object, samples: Floats) -> tuple[float, float]:
