@@ -15,6 +15,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from scipy.ndimage import uniform_filter1d
+from scipy.signal import istft, stft
 from simple_websocket import Client
 
 from webapp.audio import SAMPLE_RATE
@@ -108,6 +110,15 @@ def vowel(seconds, start_hz=200, end_hz=None, gain=0.2):
     phase = 2 * np.pi * np.cumsum(f0_hz) / SAMPLE_RATE
     buzz = sum(np.sin(harmonic * phase) / harmonic for harmonic in range(1, 8))
     return (gain * buzz * np.hanning(len(buzz)) ** 0.5).astype(np.float32)
+
+
+def whispered(speech):
+    """The speech's changing spectrum on noise, so with no pitch."""
+    spectrum = np.abs(stft(speech, nperseg=128)[2])
+    envelope = uniform_filter1d(spectrum, 7, axis=0) * np.linspace(0, 1, len(spectrum))[:, None]
+    noise = stft(np.random.default_rng(0).normal(size=len(speech)), nperseg=128)[2]
+    samples = istft(envelope * noise, nperseg=128)[1]
+    return (0.15 * samples / np.abs(samples).max()).astype(np.float32)
 
 
 class AttemptSocket:

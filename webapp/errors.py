@@ -36,7 +36,7 @@ def unavailable(error: Exception) -> str:
 
 
 def _input_error(error: InputError) -> ResponseReturnValue:
-    return _failure(explain(error), 422)
+    return _failure(explain(error), error.status)
 
 
 def _http_error(error: HTTPException) -> ResponseReturnValue:

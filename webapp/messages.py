@@ -9,6 +9,8 @@ def N_(sentence: str) -> str:  # noqa: N802 (the name that gettext tools look fo
 class InputError(ValueError):
     """Input that cannot be used. `template` is an `N_` sentence with %(name)s places."""
 
+    status = 422  # Over HTTP.
+
     def __init__(self, template: str, **values: object) -> None:
         super().__init__(template % values)
         self.template = template

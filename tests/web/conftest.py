@@ -5,10 +5,20 @@ import csv
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.harness import DESKTOP, find_chromium, in_a_room, launch_chromium, running_server, wav
+from tests.harness import (
+    DESKTOP,
+    find_chromium,
+    in_a_room,
+    launch_chromium,
+    running_server,
+    vowel,
+    wav,
+)
+from tests.history import result_of
 from tests.web.visitor import Visitor
 from webapp.app import create_app
 from webapp.audio.decoding import decode
+from webapp.practice import attempt
 from webapp.storage.database import db
 
 expect.set_options(timeout=20_000)
@@ -30,9 +40,15 @@ def client(app):
 
 
 @pytest.fixture
-def sign_up():
-    """Sign a client in to a new account with this role."""
-    return lambda client, name, role="learner": client.sign_up(name, role)
+def practise(monkeypatch):
+    """Have a client say a word in which these tones are heard, whatever the models would hear."""
+
+    def say(client, text, *heard, **fields):
+        with monkeypatch.context() as patch:
+            patch.setattr(attempt, "score", lambda _, target, **__: result_of(target, heard))
+            return client.say(vowel(0.2), text, **fields)
+
+    return say
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,7 @@ import json
 import re
 import secrets
 from io import BytesIO
+from zipfile import ZipFile
 
 from flask.testing import FlaskClient
 
@@ -32,7 +33,24 @@ class Visitor(FlaskClient):
         }
         return self.post("/api/attempts", data=form)
 
+    def register(self, name, path="/sign-up", password=PASSWORD):
+        return self.post(path, data={"username": name, "password": password})
+
+    def sign_in(self, name, password=PASSWORD, path="/sign-in", **fields):
+        return self.post(path, data={"username": name, "password": password, **fields})
+
+    def exported(self):
+        """The files of the visitor's export, with JSON parsed."""
+        with ZipFile(BytesIO(self.get("/account/export").data)) as archive:
+            files = {name: archive.read(name) for name in archive.namelist()}
+        return {n: json.loads(data) if n.endswith(".json") else data for n, data in files.items()}
+
+    def me(self):
+        """The visitor's row in `people`, or None."""
+        return next(iter(self.exported()["people.json"]), None)
+
     def sign_up(self, name, role="learner"):
+        """Be signed in to a new account that has this role and no password."""
         token = secrets.token_urlsafe()
         with self.application.app_context():
             person = Person(role=role, name=name, username=name.casefold())

@@ -13,8 +13,9 @@ from typing import ParamSpec
 from flask import Flask, Request, abort, current_app, g, redirect, request, session, url_for
 from flask.sessions import SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
-from sqlalchemy import delete
+from sqlalchemy import delete, select
 from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
 
 from webapp import sockets
 from webapp.accounts.tables import Device, Person, Role, digest
@@ -49,7 +50,7 @@ def visitor() -> Person:
     """The person using this browser: a blank, unsaved guest if they have stored nothing yet."""
     if "visitor" not in g:
         device = db.session.get(Device, _token_digest()) if "token" in session else None
-        blank = Person(id="", role="guest", name="", settings={}, utc_offset_min=0)
+        blank = Person(id="", role="guest", name="", utc_offset_min=0)
         g.visitor = device.person if device else blank
     person: Person = g.visitor
     return person
@@ -59,7 +60,7 @@ def stored_visitor() -> Person:
     """The visitor, with a row for other rows to belong to."""
     if not visitor().id:
         # Two tabs may get here at once. Both go on with the guest that was stored first.
-        with suppress(IntegrityError), db.sessionmaker.begin() as separate:
+        with suppress(IntegrityError), Session(db.engine) as separate, separate.begin():
             separate.add(Device(token_digest=_token_digest(), person=Person(role="guest")))
         del g.visitor
     return visitor()
@@ -79,6 +80,16 @@ def sign_out() -> None:
     revoke([_token_digest()])
     session.clear()
     g.pop("visitor", None)
+
+
+def sign_out_everywhere(person: Person) -> None:
+    """Sign every one of their devices out. Commits."""
+    revoke(devices_of(person))
+
+
+def devices_of(person: Person) -> Collection[str]:
+    """Their devices' token digests."""
+    return set(db.session.scalars(select(Device.token_digest).filter_by(person_id=person.id)))
 
 
 def revoke(token_digests: Collection[str]) -> None:

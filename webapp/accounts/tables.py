@@ -35,7 +35,6 @@ class Person(Base):
     name: Mapped[str] = mapped_column(default="")  # As they wrote it.
     username: Mapped[str | None] = mapped_column(unique=True)  # Folded, for signing in.
     password_hash: Mapped[str | None] = mapped_column(info=SECRET)
-    settings: Mapped[dict[str, Any]] = mapped_column(default=dict)
     voice: Mapped[dict[str, Any] | None]  # The fields of a VoiceProfile.
     utc_offset_min: Mapped[int] = mapped_column(default=0)  # At their latest attempt.
     created_at: Mapped[CreatedAt]

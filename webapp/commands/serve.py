@@ -40,7 +40,15 @@ def _site(data: Path | None) -> Flask:
 
 
 def _announce(address: str, site: Flask) -> None:
-    click.echo(f"Tonetrace is at {address} (Ctrl+C stops it)")
+    from webapp.accounts.links import setup_path
+    from webapp.storage.database import db
+
+    with site.app_context():
+        setup, database = setup_path(), db.engine.url.database
+    lines = [f"Tonetrace is at {address} (Ctrl+C stops it)", f"Its data is in {database}"]
+    if setup:
+        lines.append(f"To become its administrator, open this one-time link: {address}{setup}")
+    click.echo("\n".join(lines))
 
 
 def _usable(port: int) -> int:

@@ -18,7 +18,6 @@ from webapp.practice import review
 from webapp.practice.prompt import Prompt, find_prompt
 from webapp.practice.sources import sitting_named
 from webapp.practice.tables import Attempt, Recording
-from webapp.scoring.result import Result
 from webapp.scoring.scorer import model_version, score
 from webapp.scoring.voice import VoiceProfile
 from webapp.storage.database import db
@@ -108,8 +107,8 @@ def judged(
         meaning="",
         profile=known,
         offset_s=part.start / SAMPLE_RATE,
-        **_result_columns(target, result),
     )
+    attempt.keep_result(result)
     if len(samples) and not speaker.is_guest:
         attempt.recording = Recording(flac=to_flac(samples))
     return attempt, result.voice
@@ -122,18 +121,6 @@ def outcome_of(attempt: Attempt) -> dict[str, Any]:
         return about | {"status": "withheld"}
     syllables = [_translated(syllable) for syllable in attempt.result["syllables"]]
     return about | _translated(attempt.result) | {"syllables": syllables}
-
-
-def _result_columns(target: Target, result: Result) -> dict[str, object]:
-    return {
-        "status": result.status,
-        "accepted": result.accepted,
-        "tones": "".join(str(syllable.tone) for syllable in target.syllables),
-        "expected": "".join(str(syllable.expected) for syllable in result.syllables),
-        "heard": "".join(str(syllable.heard) for syllable in result.syllables),
-        "verdicts": "".join(syllable.verdict[0] for syllable in result.syllables),
-        "result": result.to_json() | {"scale": vars(result.scale)},
-    }
 
 
 def _translated(fields: dict[str, Any]) -> dict[str, Any]:

@@ -36,8 +36,7 @@ def open_sitting(
 def own_sitting(sitting_id: str) -> Sitting:
     """The visitor's sitting, or a 404."""
     own = select(Sitting).filter_by(id=sitting_id, person_id=visitor().id)
-    sitting: Sitting = db.one_or_abort(own)
-    return sitting
+    return db.one_or_abort(own)
 
 
 def close_sitting(sitting: Sitting) -> None:

@@ -1,7 +1,7 @@
 """Everything that can be practised is a drill set with an id: built in, a list or a sitting."""
 
 from collections.abc import Sequence
-from typing import overload
+from typing import Protocol, overload
 
 from flask_babel import gettext
 from sqlalchemy import func, select
@@ -11,11 +11,22 @@ from webapp.mandarin import hanzi as characters
 from webapp.mandarin.drill import DrillSet, Item
 from webapp.mandarin.sets import builtin_sets, four_tones
 from webapp.messages import N_, InputError
-from webapp.practice.tables import Card, ListWord, Sitting, WordList
+from webapp.practice.tables import ListWord, Sitting, WordList
 from webapp.storage.database import db
 
 OWN_GROUP = N_("Yours")
 GONE = N_("That set is not here. It may have been deleted, or belong to someone else.")
+
+
+class StoredWord(Protocol):
+    """A list's word, a card or an attempt."""
+
+    @property
+    def hanzi(self) -> str: ...
+    @property
+    def pinyin(self) -> str: ...
+    @property
+    def meaning(self) -> str: ...
 
 
 def find_set(set_id: str) -> DrillSet:
@@ -49,7 +60,12 @@ def own_sets() -> list[DrillSet]:
     ]
 
 
-def item_of(word: ListWord | Card) -> Item:
+def shown_title(drill_set: DrillSet) -> str:
+    """A set's title in the visitor's language. What they named themselves stays as it is."""
+    return drill_set.title if drill_set.group == OWN_GROUP else str(gettext(drill_set.title))
+
+
+def item_of(word: StoredWord) -> Item:
     """A stored word as something to practise."""
     return Item(word.hanzi, characters.traditional(word.hanzi), word.pinyin, word.meaning)
 

@@ -7,6 +7,7 @@ from sqlalchemy import ForeignKey, Index, Text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from webapp.mandarin.target import Syllable, Target
+from webapp.scoring.result import Result
 from webapp.storage.base import Base, CreatedAt, Id, PersonId
 
 
@@ -57,7 +58,10 @@ class Attempt(Base):
     model_version: Mapped[str]
 
     status: Mapped[Literal["scored", "unscorable"]] = mapped_column(Text)
-    counted: Mapped[bool]  # Scored, and not withheld: part of their progress.
+    # Scored and released: part of their progress. Until then not even an export shows the row.
+    counted: Mapped[bool] = mapped_column(
+        info={"withheld": lambda row: (row.status == "scored") & ~row.counted}
+    )
     accepted: Mapped[bool]
     # For statistics, a character a syllable. Nǐ hǎo said as ní hào is "33", "23", "24" and "cw".
     tones: Mapped[str]
@@ -88,6 +92,15 @@ class Attempt(Base):
     def target(self, target: Target) -> None:
         self.hanzi, self.pinyin = target.hanzi, target.pinyin
         self.syllables = [vars(s) | {"accepted": sorted(s.accepted)} for s in target.syllables]
+        self.tones = "".join(str(s.tone) for s in target.syllables)
+
+    def keep_result(self, result: Result) -> None:
+        """Fill in every column that comes from the scorer."""
+        self.status, self.accepted = result.status, result.accepted
+        self.expected = "".join(str(s.expected) for s in result.syllables)
+        self.heard = "".join(str(s.heard) for s in result.syllables)
+        self.verdicts = "".join(s.verdict[0] for s in result.syllables)
+        self.result = result.to_json() | {"scale": vars(result.scale)}
 
     @property
     def withheld(self) -> bool:

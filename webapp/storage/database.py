@@ -7,11 +7,12 @@ import sqlite3
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
-from flask import Flask
-from flask_sqlalchemy_lite import SQLAlchemy
-from sqlalchemy import URL, Engine, event, make_url
+from flask import Flask, abort, current_app, g
+from sqlalchemy import URL, Engine, Select, create_engine, event, make_url
 from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
 
 from webapp.storage.base import SiteValue
 from webapp.storage.location import URL_VARIABLE, database_file
@@ -25,13 +26,33 @@ SQLITE_PRAGMAS = (
     "secure_delete = ON",  # What is deleted is overwritten.
 )
 
-db = SQLAlchemy(
-    engine_options={
-        "hide_parameters": True,  # Logged errors hold no names or audio.
-        "json_serializer": partial(json.dumps, separators=(",", ":")),
-    },
-    session_options={"expire_on_commit": False},
-)
+T = TypeVar("T")
+
+
+class Database:
+    """The current application's database."""
+
+    @property
+    def engine(self) -> Engine:
+        """For work that outlives the request, or that needs no ORM."""
+        engine: Engine = current_app.extensions["database"]
+        return engine
+
+    @property
+    def session(self) -> Session:
+        """Opened on first use, so that an audio chunk costs the database nothing."""
+        if "database_session" not in g:
+            g.database_session = Session(self.engine, expire_on_commit=False)
+        session: Session = g.database_session
+        return session
+
+    def one_or_abort(self, query: Select[T]) -> T:
+        """What the query finds, or a 404."""
+        found = self.session.scalar(query)
+        return abort(404) if found is None else found
+
+
+db = Database()
 
 
 def database_url(folder: str | Path | None) -> URL:
@@ -45,11 +66,15 @@ def init_app(app: Flask) -> None:
     """Open the database in `DATA`, bring it up to date, and take the secret key from it."""
     url = database_url(app.config.get("DATA"))
     migrate(url)
-    app.config["SQLALCHEMY_ENGINES"] = {"default": url}
-    db.init_app(app)
+    engine = app.extensions["database"] = create_engine(
+        url,
+        hide_parameters=True,  # Logged errors hold no names or audio.
+        json_serializer=partial(json.dumps, separators=(",", ":")),
+    )
+    if _is_sqlite(engine):
+        event.listen(engine, "connect", _configure_sqlite)
+    app.teardown_appcontext(_close_session)
     with app.app_context():
-        if _is_sqlite(db.engine):
-            event.listen(db.engine, "connect", _configure_sqlite)
         app.secret_key = _secret_key()
 
 
@@ -64,6 +89,11 @@ def purge_deleted() -> bool:
         return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar_one()
 
 
+def _close_session(_error: object) -> None:
+    if session := g.pop("database_session", None):
+        session.close()
+
+
 def _is_sqlite(engine: Engine) -> bool:
     return engine.dialect.name == "sqlite"
 
@@ -75,6 +105,6 @@ def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
 
 def _secret_key() -> str:
     """Every start offers a key, and the first one ever offered stays."""
-    with suppress(IntegrityError), db.sessionmaker.begin() as session:
+    with suppress(IntegrityError), Session(db.engine) as session, session.begin():
         session.add(SiteValue(name="secret_key", value=secrets.token_hex(32)))
     return db.session.get_one(SiteValue, "secret_key").value

@@ -15,7 +15,6 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("username", sa.Text(), nullable=True),
         sa.Column("password_hash", sa.Text(), nullable=True),
-        sa.Column("settings", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("voice", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("utc_offset_min", sa.Integer(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
@@ -28,6 +27,20 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("value", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("name", name=op.f("pk_site_values")),
+    )
+    op.create_table(
+        "voices",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("credit", sa.Text(), nullable=False),
+        sa.Column("added_at", sa.DateTime(), nullable=False),
+        sa.Column("total", sa.Integer(), nullable=False),
+        sa.Column("tried", sa.Integer(), nullable=False),
+        sa.Column("installed", sa.Integer(), nullable=False),
+        sa.Column("working_at", sa.DateTime(), nullable=True),
+        sa.Column("failure", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_voices")),
+        sa.UniqueConstraint("address", name=op.f("uq_voices_address")),
     )
     op.create_table(
         "cards",
@@ -79,6 +92,24 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("links", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_links_person_id"), ["person_id"], unique=False)
+
+    op.create_table(
+        "native_recordings",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("voice_id", sa.String(length=32), nullable=False),
+        sa.Column("audio", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["voice_id"],
+            ["voices.id"],
+            name=op.f("fk_native_recordings_voice_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("name", "voice_id", name=op.f("pk_native_recordings")),
+    )
+    with op.batch_alter_table("native_recordings", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_native_recordings_voice_id"), ["voice_id"], unique=False
+        )
 
     op.create_table(
         "sittings",

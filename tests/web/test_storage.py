@@ -1,0 +1,195 @@
+"""The database, and the attempt record."""
+
+import os
+import sqlite3
+import stat
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+import pytest
+from alembic import command
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from sqlalchemy import select
+
+from tests.harness import (
+    TONETRACE,
+    AttemptSocket,
+    in_a_room,
+    new_attempt,
+    running_server,
+    silence,
+    vowel,
+)
+from tests.web.visitor import PASSWORD
+from webapp.app import create_app
+from webapp.audio.decoding import decode
+from webapp.audio.flac import to_flac
+from webapp.audio.pcm import from_pcm, to_pcm
+from webapp.mandarin.target import parse_target
+from webapp.practice.tables import Attempt
+from webapp.scoring.scorer import model_version
+from webapp.storage import database
+from webapp.storage.database import db
+from webapp.storage.location import DATABASE_FILE
+from webapp.storage.migrate import alembic_config
+
+WORD = in_a_room(vowel(0.4, 180, 260), after_s=1)
+
+
+def database_path(app):
+    with app.app_context():
+        return Path(db.engine.url.database)
+
+
+def test_the_migrations_make_exactly_the_tables_in_the_code(app):
+    with app.app_context(), alembic_config(db.engine.url) as config:
+        config.attributes["compare"] = True
+        command.check(config)
+
+
+def test_a_site_keeps_its_own_secret_key_in_a_private_folder(tmp_path):
+    one, again, other = (create_app({"DATA": tmp_path / name}) for name in "aab")
+    assert one.secret_key == again.secret_key != other.secret_key
+    if os.name == "posix":
+        modes = {stat.S_IMODE(path.stat().st_mode) for path in (tmp_path / "a").iterdir()}
+        assert modes == {0o600}
+        assert stat.S_IMODE((tmp_path / "a").stat().st_mode) == 0o700
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [("junk", "not a database"), ("newer", "newer Tonetrace")]
+)
+def test_a_database_that_cannot_be_used_is_explained_and_left_alone(tmp_path, content, cause):
+    path = tmp_path / DATABASE_FILE
+    if content == "junk":
+        path.write_text("junk" * 100)
+    else:
+        with closing(sqlite3.connect(path)) as connection:
+            connection.executescript("CREATE TABLE alembic_version AS SELECT '9999' version_num")
+    before = path.read_bytes()
+    serve = [TONETRACE, "serve", "--port", "0", "--data", tmp_path]
+    run = subprocess.run(serve, capture_output=True, text=True, timeout=60)
+    assert run.returncode == 1
+    assert cause in run.stderr
+    assert "Traceback" not in run.stderr
+    assert path.read_bytes() == before
+
+
+@given(arrays("<i2", st.integers(1, 10_000)))
+def test_flac_loses_nothing(values):
+    pcm = values.tobytes()
+    assert to_pcm(decode(BytesIO(to_flac(from_pcm(pcm))))) == pcm
+
+
+def test_an_attempt_is_stored_with_its_target_its_model_and_the_judged_samples(app, client):
+    outcome = client.sign_up("Mei").say(WORD, "你好").json
+    stored = decode(BytesIO(client.get(f"/api/attempts/{outcome['id']}/audio").data))
+    start = round(outcome["offset_s"] * 16000)
+    assert len(stored) > 0.4 * 16000
+    assert to_pcm(stored) == to_pcm(WORD[start : start + len(stored)])
+    with app.app_context():
+        [attempt] = db.session.scalars(select(Attempt))
+        assert attempt.target.syllables == parse_target("你好").syllables
+        assert attempt.model_version == model_version()
+
+
+def test_a_guests_audio_is_not_stored(client):
+    outcome = client.say(WORD).json
+    assert client.get(f"/api/attempts/{outcome['id']}/audio").status_code == 404
+    data = client.exported()
+    assert (len(data["attempts.json"]), data["recordings.json"]) == (1, [])
+
+
+def test_looking_around_stores_nothing(client):
+    for path in ("/", "/today", "/progress", "/lists", "/account"):
+        assert client.get(path).status_code == 200
+    assert client.me() is None
+
+
+def test_an_attempt_sent_twice_is_stored_once(client, clip):
+    word, same = in_a_room(clip("ma2")), {"id": "a" * 32}
+    first = client.say(word, **same).json
+    assert first["profile"]["syllables"] == 1
+    assert client.say(word, **same).json == first
+    assert len(client.exported()["attempts.json"]) == 1
+
+
+def test_a_new_guests_simultaneous_copies_are_stored_once(app, client):
+    client.get("/guide")
+
+    def send(_):
+        tab = app.test_client()
+        tab.set_cookie("tonetrace", client.get_cookie("tonetrace").value)
+        return tab.say(WORD, id="b" * 32).status_code
+
+    with ThreadPoolExecutor(6) as pool:
+        assert set(pool.map(send, range(6))) == {200}
+    assert len(client.exported()["attempts.json"]) == 1
+
+
+def test_nobody_reads_another_persons_attempt(app, client):
+    mine = client.sign_up("Mei").say(WORD).json["id"]
+    other = app.test_client().sign_up("Root", "admin")
+    assert other.get(f"/api/attempts/{mine}/audio").status_code == 404
+    assert set(other.say(WORD, id=mine).json) == {"error"}
+    assert other.exported()["attempts.json"] == []
+
+
+def test_silence_leaves_the_voice_alone_and_forgetting_clears_it(client, clip):
+    voice = client.say(in_a_room(clip("ma2"))).json["profile"]
+    assert client.say(silence(1)).json["profile"] == voice == client.me()["voice"]
+    assert client.say(in_a_room(clip("ma2"))).json["profile"]["syllables"] == 2
+    client.delete("/api/voice")
+    assert client.me()["voice"] is None
+
+
+def test_a_locked_database_gives_no_verdict_and_asks_for_the_attempt_again(monkeypatch, app):
+    monkeypatch.setattr(database, "SQLITE_PRAGMAS", (*database.SQLITE_PRAGMAS, "busy_timeout=0"))
+    client = app.test_client().sign_up("Mei")
+    with app.app_context():
+        db.engine.dispose()
+    with closing(sqlite3.connect(database_path(app))) as holder:
+        holder.execute("BEGIN IMMEDIATE")
+        refused = client.say(WORD, id="c" * 32)
+    assert (refused.status_code, set(refused.json)) == (503, {"error"})
+    assert client.say(WORD, id="c" * 32).status_code == 200
+
+
+def test_a_verdict_that_was_sent_survives_a_killed_server(tmp_path):
+    attempt = new_attempt()
+    with running_server(data=tmp_path, start_new_session=True) as server:
+        with closing(AttemptSocket(server.url)) as socket:
+            socket.ask("start", attempt)
+            socket.stream(WORD)
+            assert socket.ask("finish")["id"] == attempt["id"]
+        os.killpg(server.pid, 9)
+    with create_app({"DATA": tmp_path}).app_context():
+        assert db.session.get(Attempt, attempt["id"])
+
+
+def test_deleting_an_account_leaves_no_trace_in_the_files(app, client):
+    client.register("Mei Unmistakable")
+    noise = np.random.default_rng(0).normal(0, 0.1, 48_000).astype(np.float32)
+    flac = client.get(f"/api/attempts/{client.say(noise).json['id']}/audio").data
+    client.post("/lists", data={"title": "A private title", "words": "妈妈"})
+    other = app.test_client().sign_up("Wen")
+    other.say(WORD)
+    pieces = [flac[at : at + 32] for at in range(1000, len(flac) - 32, 2000)]
+    traces = [b"Unmistakable", b"A private title", *pieces]
+
+    def found():
+        # In another process: closing the file here would drop SQLite's locks on it.
+        held = subprocess.check_output(["cat", *database_path(app).parent.iterdir()])
+        return sum(trace in held for trace in traces)
+
+    assert found() > 0.8 * len(traces)
+    assert client.post("/account/delete", data={"current": "a wrong one"}).status_code == 422
+    client.post("/account/delete", data={"current": PASSWORD})
+    assert found() == 0
+    assert len(other.exported()["recordings.json"]) == 1

@@ -1,0 +1,70 @@
+"""Limits on guessing passwords and on making accounts.
+
+A school is one address, so the tight limit is for one name from one address, and only failures
+count against an address.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from flask import Flask, current_app, request
+from limits import parse
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter, RateLimiter
+
+from webapp.messages import N_, InputError
+
+FOR_NAME_AT_ADDRESS = parse("10 per 15 minutes")
+FOR_NAME = parse("50 per 15 minutes")
+FOR_ADDRESS = parse("500 per 15 minutes")
+SIGN_UPS_FOR_ADDRESS = parse("500 per 15 minutes")
+
+
+class TooManyTriesError(InputError):
+    """A limit was reached."""
+
+    status = 429
+
+    def __init__(self) -> None:
+        super().__init__(N_("Too many tries. Wait 15 minutes, then try again."))
+
+
+def init_app(app: Flask) -> None:
+    """Count in this process's memory."""
+    app.extensions["throttle"] = FixedWindowRateLimiter(MemoryStorage())
+
+
+@contextmanager
+def password_guess(username: str) -> Iterator[None]:
+    """Allow one guess. It stays counted if the block raises `InputError`."""
+    limiter, address = _limiter(), str(request.remote_addr)
+    # Counted before the slow check, so that guesses sent together cannot all slip through.
+    if not (
+        limiter.test(FOR_ADDRESS, "address", address)
+        and limiter.hit(FOR_NAME_AT_ADDRESS, "both", address, username)
+        and limiter.hit(FOR_NAME, "name", username)
+    ):
+        raise TooManyTriesError
+    try:
+        yield
+    except InputError:
+        limiter.hit(FOR_ADDRESS, "address", address)
+        raise
+    forgive(username)
+
+
+def forgive(username: str) -> None:
+    """The visitor has shown that this name is theirs."""
+    _limiter().clear(FOR_NAME_AT_ADDRESS, "both", str(request.remote_addr), username)
+    _limiter().clear(FOR_NAME, "name", username)
+
+
+def count_sign_up() -> None:
+    """Allow one try at making an account."""
+    if not _limiter().hit(SIGN_UPS_FOR_ADDRESS, "sign-up", str(request.remote_addr)):
+        raise TooManyTriesError
+
+
+def _limiter() -> RateLimiter:
+    limiter: RateLimiter = current_app.extensions["throttle"]
+    return limiter

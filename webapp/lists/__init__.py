@@ -1,0 +1,1 @@
+"""A person's own word lists: making, editing and deleting them."""

@@ -1,0 +1,1 @@
+"""The day's practice, weak spots, and the progress page."""
