@@ -10,9 +10,9 @@ from webapp.audio.pcm import from_pcm, to_pcm
 from webapp.audio.pitch import HOP_S, to_semitones
 
 
-def listen(samples, syllables=1, chunk=1280):
+def listen(samples, syllables=1, chunk=1280, **options):
     """The trace, when speech began, and when the listener stopped (None if it never did)."""
-    listener, trace = Listener(syllables), []
+    listener, trace = Listener(syllables, **options), []
     for offset in range(0, len(samples), chunk):
         progress = listener.hear(samples[offset : offset + chunk])
         trace.extend(progress.f0_hz)
@@ -81,6 +81,29 @@ def test_speech_from_the_first_sample_is_noticed():
     _, start_s, stop_s = listen(in_a_room(vowel(0.4), before_s=0))
     assert start_s < 0.1
     assert stop_s < 1.3
+
+
+def test_a_whisper_ends_the_recording():
+    whisper = np.random.default_rng(1).normal(0, 0.02, SAMPLE_RATE // 2).astype(np.float32)
+    _, start_s, stop_s = listen(in_a_room(whisper, after_s=5))
+    assert start_s is None
+    assert stop_s == pytest.approx(1.1 + live.WHISPER_PATIENCE_S, abs=0.2)
+
+
+@pytest.mark.parametrize(
+    ("counted", "pace", "wait_s"),
+    [
+        (1.1, "usual", 2.0),
+        (1.1, "brisk", 2.0),
+        (1.9, "usual", 0.7),
+        (1.9, "patient", 1.4),
+        (1.9, "brisk", 0.45),
+    ],
+)
+def test_the_count_of_syllables_decides_how_long_a_pause_may_be(counted, pace, wait_s):
+    two_peaks = np.concatenate([vowel(0.3), vowel(0.3)])
+    stop_s = listen(in_a_room(two_peaks), 2, count=lambda part: counted, pace=pace)[2]
+    assert stop_s - 1.2 == pytest.approx(wait_s, abs=0.13)
 
 
 def test_it_gives_up_on_silence():

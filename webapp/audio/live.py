@@ -4,7 +4,9 @@ Every chunk costs the same, because only the last `MEMORY_S` seconds are looked 
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,8 +32,15 @@ SHORTEST_FAINT_SPEECH_S = 0.15
 SHORTEST_VOWEL_FRAMES = 6
 SYLLABLE_REACH_FRAMES = 7
 SYLLABLE_DIP_DB = 2.5
-WEAK_VOWEL_DB = 5.0
 HALTING_S = 0.8
+COUNT_TOLERANCE = 0.4
+BRISK_PATIENCE_S = 0.45
+LONG_PATIENCE_S = 1.4
+HALTING_PATIENCE_S = 2.0
+SHORTEST_WHISPER_FRAMES = 20
+WHISPER_PATIENCE_S = 2.5  # A breath before speaking looks the same, and needs this long.
+
+Pace = Literal["brisk", "usual", "patient"]
 
 
 @dataclass(frozen=True)
@@ -48,10 +57,22 @@ class Progress:
 
 
 class Listener:
-    """Listens for an utterance of so many syllables."""
+    """Listens for an utterance of so many syllables.
 
-    def __init__(self, syllables: int) -> None:
+    `count` says how many syllables lie in a slice of the samples. Without it they are counted by
+    level alone, which takes one slow syllable in five for two. A brisk `pace` is for reading
+    against the clock, and stops as soon as every syllable has been heard. A patient one is for
+    speech that is easily counted too high.
+    """
+
+    def __init__(
+        self, syllables: int, count: Callable[[slice], float] | None = None, *, pace: Pace = "usual"
+    ) -> None:
         self._syllables = syllables
+        self._count = count
+        self._pace = pace
+        self._counted = (-1, 0.0)  # The end of the speech when it was last counted, and the count.
+        self._whisper_end: int | None = None
         self._samples = np.zeros(0, np.float32)
         self._received = 0
         self._frames = 0
@@ -70,6 +91,7 @@ class Listener:
         if len(self._level_db):
             self._follow_noise(len(f0_hz) * HOP_S)
             self._find_speech()
+            self._find_whisper()
         audible = level_db > self._noise_db + ABOVE_NOISE_DB
         start_s = self._onset * HOP_S if self._spoken() else None
         return Progress(np.where(audible, f0_hz, np.float32("nan")), start_s, self._finished())
@@ -131,6 +153,15 @@ class Listener:
         self._onset = min(self._onset, int(frames[0])) if earlier else int(frames[0])
         self._offset = int(frames[-1])
 
+    def _find_whisper(self) -> None:
+        """A sound of a syllable's length, well above the room, in a recording with no voice."""
+        if self._spoken():
+            return
+        loud = self._level_db > max(self._noise_db + SPEAKER_ABOVE_NOISE_DB, FAINTEST_VOICE_DB)
+        lasting = np.flatnonzero(binary_opening(loud, np.ones(SHORTEST_WHISPER_FRAMES)))
+        if len(lasting):
+            self._whisper_end = self._frames - len(loud) + int(lasting[-1])
+
     def _spoken(self) -> bool:
         """A voice that barely tops the noise, or tops it only briefly, is part of the room."""
         lasting = (self._offset - self._onset) * HOP_S >= SHORTEST_FAINT_SPEECH_S
@@ -141,8 +172,10 @@ class Listener:
         if self._received >= MAX_RECORDING_S * SAMPLE_RATE:
             return True
         if not self._spoken():
-            return self._frames * HOP_S >= MAX_WAIT_S
-        return (self._frames - self._offset) * HOP_S >= self._patience_s()
+            since_whisper_s = (self._frames - (self._whisper_end or self._frames)) * HOP_S
+            return self._frames * HOP_S >= MAX_WAIT_S or since_whisper_s >= WHISPER_PATIENCE_S
+        silent_s = (self._frames - self._offset) * HOP_S
+        return silent_s >= BRISK_PATIENCE_S and silent_s >= self._patience_s()
 
     def _patience_s(self) -> float:
         """The silence that ends the attempt: longer in a phrase, and when more should follow."""
@@ -150,13 +183,22 @@ class Listener:
             return 3.0
         if self._syllables == 1:
             return 0.65
-        base_s = min(0.5 + 0.1 * self._syllables, 1.0)
+        if self._heard() < self._syllables - COUNT_TOLERANCE:
+            return HALTING_PATIENCE_S
+        if self._pace == "brisk":
+            return BRISK_PATIENCE_S
         halting = np.diff(list(self._vowels), prepend=self._onset).max() * HOP_S > HALTING_S
         if halting or len(self._vowels) < self._syllables:
-            return base_s + 1.0
-        # A weak vowel may be a neutral syllable, or only the rising tail of a third tone.
-        strong = sum(db > self._peak_db - WEAK_VOWEL_DB for db in self._vowels.values())
-        return base_s if strong >= self._syllables else base_s + 0.5
+            return HALTING_PATIENCE_S
+        return LONG_PATIENCE_S if self._pace == "patient" else min(0.5 + 0.1 * self._syllables, 1.0)
+
+    def _heard(self) -> float:
+        """Syllables so far, counted once in each pause."""
+        if self._count is None:
+            return len(self._vowels)
+        if self._counted[0] != self._offset:
+            self._counted = self._offset, self._count(self.utterance())
+        return self._counted[1]
 
 
 def find_utterance(samples: Floats, syllables: int) -> slice:

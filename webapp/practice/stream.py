@@ -4,7 +4,7 @@ Each event is answered in its acknowledgement.
 """
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -12,12 +12,15 @@ from flask import request
 from flask_socketio import SocketIO
 
 from webapp.audio import MAX_RECORDING_S, SAMPLE_RATE
-from webapp.audio.live import Listener
+from webapp.audio.live import Listener, Pace
 from webapp.audio.pcm import SAMPLE_BYTES, from_pcm
 from webapp.errors import MALFORMED, UNAVAILABLE, unavailable
 from webapp.language import explain
+from webapp.mandarin.sandhi import LOW
+from webapp.mandarin.target import Target
 from webapp.messages import N_, InputError
 from webapp.practice.attempt import Submission
+from webapp.scoring.counting import count_syllables
 
 NAMESPACE = "/attempts"
 MAX_CHUNK_BYTES = SAMPLE_RATE // 10 * SAMPLE_BYTES
@@ -33,7 +36,7 @@ class Recording:
 
     submission: Submission
     listener: Listener
-    pcm: bytearray = field(default_factory=bytearray)
+    pcm: bytearray
 
 
 def register(socketio: SocketIO) -> None:
@@ -48,7 +51,7 @@ def _answer(event: str, *args: object) -> Reply:
     try:
         match event, args:
             case "start", [message]:
-                return _start(Submission.from_json(message))
+                return _start(message)
             case "audio", [int(offset), bytes(chunk)] if recording:
                 return _hear(recording, offset, chunk)
             case "finish", [] if recording:
@@ -64,9 +67,22 @@ def _answer(event: str, *args: object) -> Reply:
         return {"error": unavailable(error)}
 
 
-def _start(submission: Submission) -> Reply:
-    listener = Listener(len(submission.prompt.target.syllables))
-    request.environ[RECORDING] = Recording(submission, listener)
+def _pace(message: object, target: Target) -> Pace:
+    if isinstance(message, dict) and message.get("brisk") is True:
+        return "brisk"
+    # A third tone said in full before a pause breaks in the middle, and can count as two.
+    return "patient" if any(s.tone == LOW for s in target.syllables[:-1]) else "usual"
+
+
+def _start(message: object) -> Reply:
+    submission = Submission.from_json(message)
+    target, pcm = submission.prompt.target, bytearray()
+    listener = Listener(
+        len(target.syllables),
+        lambda part: count_syllables(from_pcm(pcm)[part]),
+        pace=_pace(message, target),
+    )
+    request.environ[RECORDING] = Recording(submission, listener, pcm)
     return {}
 
 
