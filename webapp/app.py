@@ -4,12 +4,19 @@ from collections.abc import Mapping
 
 from flask import Flask
 
-from webapp import errors, language, security, sockets, uploads
-from webapp.accounts import identity
+from webapp import errors, language, preferences, security, sockets, uploads, writing
+from webapp.accounts import admin, identity, throttle
+from webapp.accounts.views import blueprint as accounts
+from webapp.library.views import blueprint as library
+from webapp.listening.views import blueprint as listening
+from webapp.lists.views import blueprint as lists
+from webapp.mock.views import blueprint as mock
 from webapp.paths import shipped_folder
 from webapp.practice import recordings, stream
 from webapp.practice.views import blueprint as practice
+from webapp.progress.views import blueprint as progress
 from webapp.storage import database
+from webapp.voices import views as voices
 
 
 def create_app(config: Mapping[str, object] | None = None) -> Flask:
@@ -21,9 +28,13 @@ def create_app(config: Mapping[str, object] | None = None) -> Flask:
     )
     app.config.update(config or {})
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    for part in (database, identity, language, security, errors, uploads):
+    for part in (database, identity, throttle, language, security, errors, uploads):
         part.init_app(app)
-    app.register_blueprint(practice)
-    app.register_blueprint(recordings.blueprint)
+    for part in (preferences, writing, voices):
+        part.init_app(app)
+    for blueprint in (library, listening, mock):
+        app.register_blueprint(blueprint)
+    for blueprint in (practice, recordings.blueprint, progress, lists, accounts, admin.blueprint):
+        app.register_blueprint(blueprint)
     stream.register(sockets.init_app(app))
     return app

@@ -5,10 +5,11 @@ from functools import cache
 from pathlib import Path
 
 from babel.messages.pofile import read_po
-from flask import Flask, Response, current_app, request
+from flask import Flask, Response, current_app, has_request_context, request
 from flask_babel import Babel, get_babel, get_locale, gettext
 
 from webapp.messages import InputError
+from webapp.preferences import preference
 
 SOURCE_LANGUAGE = "en"
 
@@ -35,7 +36,11 @@ def _catalogues_in(folder: Path) -> dict[str, Path]:
 
 
 def _preferred_language() -> str:
+    if not has_request_context():
+        return SOURCE_LANGUAGE
     offered = [SOURCE_LANGUAGE, *_catalogues()]
+    if preference("language") in offered:
+        return preference("language")
     # Browsers say zh-CN or en-GB: the order of languages matters more than their regions.
     for wanted in request.accept_languages.values():
         for language in offered:
@@ -54,7 +59,7 @@ def _script_messages() -> Response:
     return Response(
         f"export default {json.dumps(messages, ensure_ascii=False)};",
         mimetype="text/javascript",
-        headers={"Vary": "Accept-Language"},
+        headers={"Vary": "Accept-Language, Cookie"},
     )
 
 

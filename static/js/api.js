@@ -43,6 +43,24 @@ export async function fetchReadings(/** @type {string} */ text) {
   return (await request(`readings?${new URLSearchParams({ text })}`)).prompts;
 }
 
+/** @returns {Promise<import("./types.js").Voices>} */
+export function fetchVoices(/** @type {import("./types.js").Prompt} */ { ref }, slow = false) {
+  const query = { prompt: JSON.stringify(ref), speed: slow ? "slow" : "normal" };
+  return request(`voices?${new URLSearchParams(query)}`);
+}
+
+/**
+ * @param {import("./types.js").Prompt} prompt
+ * @param {Blob} audio
+ * @returns {Promise<{pcm: string}>} The recording with the target's pitch and length.
+ */
+export function postCorrection({ ref }, audio) {
+  const body = new FormData();
+  body.set("prompt", JSON.stringify(ref));
+  body.set("audio", audio, "audio");
+  return request("corrections", { method: "POST", body });
+}
+
 /**
  * @param {import("./types.js").Attempt} attempt
  * @param {Blob} audio

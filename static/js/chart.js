@@ -1,6 +1,6 @@
 /** The contour chart: a column for each syllable, on Chao's five levels. */
 
-import { html, icon, PINYIN, svg } from "./elements.js";
+import { html, icon, PHONETIC, svg } from "./elements.js";
 import { _ } from "./i18n.js";
 
 /**
@@ -38,7 +38,9 @@ export class ContourChart {
 
   /** The target alone. @param {import("./types.js").Prompt} prompt */
   showTarget({ target, melody }) {
-    this.#show(target.syllables.map(({ marked }, at) => ({ label: marked, target: melody[at] })));
+    this.#show(
+      target.syllables.map(({ phonetic }, at) => ({ label: phonetic, target: melody[at] })),
+    );
   }
 
   /**
@@ -49,7 +51,7 @@ export class ContourChart {
   showOutcome(prompt, { syllables }) {
     this.#show(
       syllables.map(({ target, contour, verdict }, at) => {
-        return { label: prompt.target.syllables[at].marked, target, voice: contour, verdict };
+        return { label: prompt.target.syllables[at].phonetic, target, voice: contour, verdict };
       }),
     );
     const fault = syllables.findIndex(({ verdict }) => verdict !== "correct");
@@ -160,7 +162,7 @@ function drawColumn({ label, target, voice, verdict }, at, layout) {
       "g",
       { class: `label ${verdict ?? ""}` },
       verdict && icon(verdict, mark),
-      svg("text", { x, y: baseline, lang: PINYIN }, label),
+      svg("text", { x, y: baseline, lang: PHONETIC }, label),
     ),
   );
 }

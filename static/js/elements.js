@@ -2,8 +2,8 @@
 
 const ICONS = new URL("../icons.svg", import.meta.url).pathname;
 
-export const HANZI = "zh-Hans";
-export const PINYIN = "zh-Latn-pinyin";
+/** Language tags for the characters and the phonetic script that the visitor chose. */
+export const { characters: CHARACTERS, phonetic: PHONETIC } = document.documentElement.dataset;
 
 /** @typedef {Node|string|null|false} Child */
 

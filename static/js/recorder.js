@@ -8,7 +8,7 @@
 import { postAttempt, Unreachable } from "./api.js";
 import { capture } from "./audio/microphone.js";
 import { fromBase64, loudness, MAX_SAMPLES, SAMPLE_RATE, toWav } from "./audio/pcm.js";
-import { silence } from "./audio/player.js";
+import { isQuiet, silence } from "./audio/player.js";
 import { Stream } from "./stream.js";
 
 const RETRY_MS = 4000;
@@ -42,9 +42,14 @@ export class Recorder {
   #filled = 0;
   #retry;
   #listeners;
+  #brisk;
 
-  /** @param {Listeners} listeners */
-  constructor(listeners) {
+  /**
+   * @param {Listeners} listeners
+   * @param {{brisk?: boolean}} [options] `brisk` stops as soon as every syllable has been heard.
+   */
+  constructor(listeners, { brisk = false } = {}) {
+    this.#brisk = brisk;
     this.#listeners = listeners;
     window.addEventListener("online", () => this.resend());
     window.addEventListener("beforeunload", (event) => {
@@ -110,6 +115,7 @@ export class Recorder {
       id: randomId(),
       prompt: prompt.ref,
       pinyin: prompt.target.pinyin,
+      brisk: this.#brisk,
       utc_offset_min: -new Date().getTimezoneOffset(),
     };
     this.#take = { attempt };
@@ -119,6 +125,8 @@ export class Recorder {
   #hear(take, chunk) {
     const { onProgress, onOffline, onLoudness } = this.#listeners;
     if (!take.stream) {
+      // The model's sound must never be judged as the speaker's.
+      if (!isQuiet()) return;
       this.#enter("listening");
       const follow = (progress) => {
         onProgress?.(progress);

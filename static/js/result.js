@@ -1,6 +1,6 @@
 /** A verdict in words: the headline, the one correction, and each syllable. */
 
-import { html, icon, notice, PINYIN } from "./elements.js";
+import { html, icon, notice, PHONETIC } from "./elements.js";
 import { _ } from "./i18n.js";
 
 /** @typedef {import("./types.js").Outcome} Outcome */
@@ -10,7 +10,7 @@ const MOST_LISTED = 4;
 
 const VERDICTS = { correct: _("Correct"), faulty: _("Faulty"), wrong: _("Wrong") };
 const HEADLINES = { correct: _("Well said"), faulty: _("Nearly there"), wrong: _("Not yet") };
-const TONES = {
+export const TONES = {
   1: _("tone 1"),
   2: _("tone 2"),
   3: _("tone 3"),
@@ -40,7 +40,7 @@ export function resultView(prompt, outcome) {
   const items = outcome.syllables.map(
     (syllable, at) =>
       !(brief && syllable.verdict === "correct") &&
-      syllableItem(prompt.target.syllables[at].marked, syllable),
+      syllableItem(prompt.target.syllables[at].phonetic, syllable),
   );
   const tally = _("%(correct)s of %(total)s tones correct", {
     correct: outcome.syllables.filter(({ verdict }) => verdict === "correct").length,
@@ -56,8 +56,8 @@ export function resultView(prompt, outcome) {
   );
 }
 
-/** @param {string} marked @param {import("./types.js").SyllableResult} syllable */
-function syllableItem(marked, { verdict, expected, heard }) {
+/** @param {string} phonetic @param {import("./types.js").SyllableResult} syllable */
+function syllableItem(phonetic, { verdict, expected, heard }) {
   const tones = { heard: TONES[heard], expected: TONES[expected] };
   const details = {
     correct: tones.expected,
@@ -70,7 +70,7 @@ function syllableItem(marked, { verdict, expected, heard }) {
   return html(
     "li",
     { class: verdict },
-    html("b", { lang: PINYIN }, marked),
+    html("b", { lang: PHONETIC }, phonetic),
     " ",
     verdictMark(verdict),
     " ",

@@ -1,15 +1,19 @@
 /** Joins the recorder, the chart, the result and the player to the markup in studio.html. */
 
+import { postCorrection } from "./api.js";
 import { microphoneObstacle } from "./audio/microphone.js";
-import { SAMPLE_RATE } from "./audio/pcm.js";
-import { hum, play, silence } from "./audio/player.js";
+import { fromBase64, SAMPLE_RATE, toWav } from "./audio/pcm.js";
+import { play, silence, whenLoaded } from "./audio/player.js";
 import { ContourChart } from "./chart.js";
-import { HANZI, html, notice, PINYIN } from "./elements.js";
+import { notice } from "./elements.js";
 import { _ } from "./i18n.js";
+import { onShortcut } from "./keys.js";
+import { Model } from "./model.js";
+import { promptLines } from "./prompt.js";
 import { Recorder } from "./recorder.js";
 import { resultView } from "./result.js";
 import { Trace } from "./trace.js";
-import { savedVoice, saveVoice, UNKNOWN_VOICE } from "./voice.js";
+import { savedVoice, saveVoice } from "./voice.js";
 
 /**
  * @typedef {import("./types.js").Prompt} Prompt
@@ -18,7 +22,8 @@ import { savedVoice, saveVoice, UNKNOWN_VOICE } from "./voice.js";
 
 const PHRASE_SYLLABLES = 5;
 const NUDGE_AFTER_S = 6;
-const REPLAY_MARGIN_S = 0.25;
+const REPLAY_MARGIN_S = 0.3;
+const SOUND_KEYS = { m: "model", s: "slow", y: "replay", c: "corrected" };
 
 const HINTS = {
   idle: matchMedia("(hover: hover)").matches
@@ -35,31 +40,35 @@ export class Studio {
   #parts;
   #chart;
   #recorder;
-  #onOutcome;
-  #onStep;
+  #listeners;
   /** @type {Prompt|null} */
   #prompt = null;
   /** @type {Trace|null} */
   #trace = null;
   /** @type {Int16Array|null} */
   #spoken = null;
+  /** @type {Outcome|null} */
+  #outcome = null;
+  /** @type {Model|null} */
+  #model = null;
 
   /**
    * @param {HTMLElement} root
    * @param {object} listeners
-   * @param {(prompt: Prompt, outcome: Outcome) => void} listeners.onOutcome
+   * @param {(prompt: Prompt, outcome: Outcome) => void} [listeners.onOutcome]
    * @param {(step: 1|-1) => void} listeners.onStep The speaker wants another word.
+   * @param {() => void} [listeners.onRecord] A recording is about to start.
+   * @param {() => void} [listeners.onInterrupt] Something failed, or the speaker took over.
    */
-  constructor(root, { onOutcome, onStep }) {
+  constructor(root, listeners) {
     this.#root = root;
-    this.#onOutcome = onOutcome;
-    this.#onStep = onStep;
+    this.#listeners = listeners;
     const parts = [...root.querySelectorAll("[data-part]")];
     this.#parts = Object.fromEntries(parts.map((part) => [part.dataset.part, part]));
     this.#chart = new ContourChart(this.#parts.chart);
     this.#recorder = new Recorder({
       onState: (state) => this.#showState(state),
-      onOutcome: (outcome, pcm) => this.#showOutcome(outcome, pcm),
+      onOutcome: (outcome, pcm) => this.#receive(outcome, pcm),
       onError: (error) => this.#showError(error),
       onProgress: (progress) => this.#showProgress(progress),
       onLoudness: (loudness) => this.#parts.record.style.setProperty("--loudness", loudness),
@@ -77,6 +86,8 @@ export class Studio {
     this.#recorder.cancel();
     silence();
     this.#prompt = prompt;
+    this.#model = new Model(prompt);
+    this.#nameModel();
     previous.hidden = next.hidden = !steps;
     text.classList.toggle("phrase", prompt.target.syllables.length >= PHRASE_SYLLABLES);
     text.replaceChildren(...promptLines(prompt));
@@ -84,6 +95,69 @@ export class Studio {
     this.#showState("idle");
     const obstacle = microphoneObstacle();
     if (obstacle) this.#notify(obstacle);
+  }
+
+  /**
+   * Show the verdict on the prompt.
+   * @param {Outcome} outcome
+   * @param {Int16Array|null} pcm The recording from the outcome's time 0, if it is at hand.
+   */
+  showOutcome(outcome, pcm) {
+    const parts = this.#parts;
+    this.#outcome = outcome;
+    this.#spoken = pcm && spokenPart(pcm, outcome);
+    this.#showState("idle");
+    parts.hint.textContent = "";
+    parts["record-label"].textContent = _("Try again");
+    parts.result.replaceChildren(resultView(this.#prompt, outcome));
+    if (outcome.status === "scored") this.#chart.showOutcome(this.#prompt, outcome);
+    else this.#chart.showTarget(this.#prompt);
+  }
+
+  /** Start listening, unless an attempt is under way. */
+  record() {
+    if (this.#recorder.state !== "idle") return;
+    const voice = savedVoice();
+    this.#listeners.onRecord?.();
+    this.#clear();
+    this.#reveal();
+    this.#trace = new Trace(this.#prompt.melody, voice);
+    this.#recorder.start(this.#prompt);
+  }
+
+  /** Stop any sound, and drop a recording that is still being made. */
+  halt() {
+    silence();
+    if (["opening", "listening"].includes(this.#recorder.state)) this.#discard();
+  }
+
+  /**
+   * Resolves when the sound ends, at once if there is none to play.
+   * @param {"model"|"slow"|"replay"|"corrected"} name
+   */
+  async sound(name) {
+    const button = this.#parts[name];
+    if (button.disabled) return;
+    const sounds = {
+      model: () => this.#model.play(),
+      slow: () => this.#model.play({ slow: true }),
+      replay: () => play(this.#spoken),
+      corrected: () => {
+        const asked = postCorrection(this.#prompt, toWav(this.#spoken));
+        return whenLoaded(asked, ({ pcm }) => play(fromBase64(pcm)));
+      },
+    };
+    this.#nameModel();
+    button.classList.add("playing");
+    await sounds[name]().catch((error) => this.#notify(error.message));
+    button.classList.remove("playing");
+  }
+
+  /** Asked again at each playing, since a device may list its voices late. */
+  async #nameModel() {
+    const model = this.#model;
+    const label = await model.label();
+    if (model === this.#model) this.#parts.source.textContent = label;
   }
 
   /** Put the keyboard where Space records. */
@@ -100,12 +174,16 @@ export class Studio {
     const { file } = this.#parts;
     const clicks = {
       record: () => this.#toggle(),
-      melody: () => this.#sound("melody", hum(this.#prompt.melody, savedVoice() ?? UNKNOWN_VOICE)),
-      replay: () => this.#sound("replay", play(this.#spoken)),
       upload: () => file.click(),
-      previous: () => this.#onStep(-1),
-      next: () => this.#onStep(1),
+      previous: () => this.#listeners.onStep(-1),
+      next: () => this.#listeners.onStep(1),
     };
+    for (const name of Object.values(SOUND_KEYS)) {
+      clicks[name] = () => {
+        this.#listeners.onInterrupt?.();
+        this.sound(name);
+      };
+    }
     for (const [name, act] of Object.entries(clicks)) {
       this.#parts[name].addEventListener("click", (event) => {
         if (this.#prompt) act();
@@ -117,39 +195,36 @@ export class Studio {
       if (file.files.length) this.#upload(file.files[0]);
       file.value = "";
     });
-    document.addEventListener("keydown", (event) => this.#press(event));
+    onShortcut((key, event) => this.#press(key, event));
   }
 
-  /** @param {KeyboardEvent} event */
-  #press(event) {
-    const { key, target } = event;
-    const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-    if (!this.#prompt || modified || target.closest("input, select, textarea")) return;
+  /** @param {string} key @param {KeyboardEvent} event */
+  #press(key, event) {
+    const { target } = event;
+    if (!this.#prompt) return;
     const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
     if (key === " " && !target.closest("button")) {
       event.preventDefault();
       if (!event.repeat) this.#toggle();
-    } else if (key === "Escape" && ["opening", "listening"].includes(this.#recorder.state)) {
-      this.#discard();
+    } else if (key === "Escape") {
+      this.#listeners.onInterrupt?.();
+      this.halt();
+    } else if (key in SOUND_KEYS) {
+      this.#parts[SOUND_KEYS[key]].click();
     } else if (step && !this.#parts.next.disabled && !target.matches("[tabindex='0']")) {
-      this.#onStep(step);
+      this.#listeners.onStep(step);
     }
   }
 
   #toggle() {
-    const { state } = this.#recorder;
-    if (state === "listening") this.#recorder.stop();
-    if (state !== "idle") return;
-    const voice = savedVoice();
-    this.#clear();
-    this.#reveal();
-    this.#trace = new Trace(this.#prompt.melody, voice);
-    this.#recorder.start(this.#prompt);
+    if (this.#recorder.state === "listening") this.#recorder.stop();
+    else this.record();
   }
 
   /** @param {File} file */
   #upload(file) {
     const limit = Number(this.#root.dataset.maxUploadMb);
+    this.#listeners.onInterrupt?.();
     this.#discard();
     if (file.size <= limit * 1e6) {
       this.#recorder.upload(this.#prompt, file);
@@ -162,12 +237,6 @@ export class Studio {
     );
   }
 
-  async #sound(button, ended) {
-    this.#parts[button].classList.add("playing");
-    await ended;
-    this.#parts[button].classList.remove("playing");
-  }
-
   #discard() {
     this.#recorder.cancel();
     this.#clear();
@@ -175,7 +244,7 @@ export class Studio {
   }
 
   #clear() {
-    this.#spoken = null;
+    this.#spoken = this.#outcome = null;
     this.#parts.result.replaceChildren();
     this.#chart.showTarget(this.#prompt);
   }
@@ -194,8 +263,9 @@ export class Studio {
     parts.hint.textContent = HINTS[state] ?? "";
     parts["record-label"].textContent = state === "listening" ? _("Stop") : _("Record");
     parts.record.setAttribute("aria-disabled", !idle && state !== "listening");
-    parts.melody.disabled = !idle;
+    parts.model.disabled = parts.slow.disabled = !idle;
     parts.replay.disabled = !idle || !this.#spoken;
+    parts.corrected.disabled = parts.replay.disabled || this.#outcome.status !== "scored";
     parts.previous.disabled = parts.next.disabled = parts.upload.disabled = state === "holding";
   }
 
@@ -210,18 +280,15 @@ export class Studio {
   }
 
   /** @param {Outcome} outcome @param {Int16Array} pcm */
-  #showOutcome(outcome, pcm) {
-    const parts = this.#parts;
+  #receive(outcome, pcm) {
     saveVoice(outcome.profile);
-    this.#spoken = spokenPart(pcm, outcome);
-    parts.replay.disabled = false;
-    parts.hint.textContent = "";
-    parts["record-label"].textContent = _("Try again");
-    parts.result.replaceChildren(resultView(this.#prompt, outcome));
-    if (outcome.status === "scored") this.#chart.showOutcome(this.#prompt, outcome);
-    else this.#chart.showTarget(this.#prompt);
+    if (outcome.status === "withheld") {
+      this.#notify(_("Recorded. The verdict comes when the test is over."));
+      return;
+    }
+    this.showOutcome(outcome, pcm);
     this.#reveal();
-    this.#onOutcome(this.#prompt, outcome);
+    this.#listeners.onOutcome?.(this.#prompt, outcome);
   }
 
   /** @param {Error} error */
@@ -233,26 +300,10 @@ export class Studio {
         [_("Discard it"), () => this.#discard()],
       ],
     };
+    this.#listeners.onInterrupt?.();
     this.#notify(error.message, this.#recorder.state === "holding" ? held : {});
     this.#reveal();
   }
-}
-
-/** @param {Prompt} prompt */
-function promptLines({ target: { hanzi, marked, syllables }, meaning }) {
-  const changes = syllables
-    .filter(({ tone, expected }) => tone !== expected)
-    .map(({ marked: syllable, expected: tone }) =>
-      tone === 5
-        ? _("say %(syllable)s lightly", { syllable })
-        : _("say %(syllable)s with tone %(tone)s", { syllable, tone }),
-    );
-  const notes = [meaning, ...new Set(changes)].filter(Boolean).join(" · ");
-  return [
-    html("p", { class: "headword", lang: hanzi ? HANZI : PINYIN }, hanzi || marked),
-    hanzi && html("p", { class: "pinyin", lang: PINYIN }, marked),
-    notes && html("p", { class: "meaning" }, notes),
-  ].filter(Boolean);
 }
 
 /** The recording without the wait before and after. */

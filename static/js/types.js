@@ -6,19 +6,22 @@
  * @typedef {"correct"|"faulty"|"wrong"} Verdict
  *
  * @typedef {object} Syllable
- * @property {string} marked
- * @property {string} hanzi
+ * @property {string} phonetic
  * @property {number} tone
  * @property {number} expected
  *
  * @typedef {object} Prompt
  * @property {Record<string, string|number>} ref
- * @property {{hanzi: string, marked: string, syllables: Syllable[]}} target
+ * @property {{characters: string, phonetic: string, syllables: Syllable[]}} target
  * @property {string} meaning
  * @property {Contour[]} melody
  *
- * @typedef {{hanzi: string, marked: string}} Word
- * @typedef {{id: string, size: number, first: number, items: Word[]}} SetPage
+ * @typedef {object} Voices What the server has for hearing a prompt.
+ * @property {{kind: "teacher"|"native", credit: string, pcm: string}|null} recording
+ * @property {string} speakable Characters that a synthetic voice will read rightly, or "".
+ *
+ * @typedef {{characters: string, phonetic: string}} Word
+ * @typedef {{id: string, title: string, size: number, first: number, items: Word[]}} SetPage
  *
  * @typedef {{id: string, prompt: Prompt["ref"], pinyin: string, utc_offset_min: number}} Attempt
  * @typedef {{f0_hz: (number|null)[], speech_start_s: number|null, finished: boolean}} Progress
@@ -35,7 +38,7 @@
  * @typedef {object} Outcome
  * @property {string} id
  * @property {number} offset_s Where in the recording its times count from.
- * @property {"scored"|"unscorable"} status
+ * @property {"scored"|"unscorable"|"withheld"} status A withheld one has no verdict yet.
  * @property {string|null} reason
  * @property {string|null} advice
  * @property {SyllableResult[]} syllables

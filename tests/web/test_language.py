@@ -1,69 +1,78 @@
-"""One catalogue, extracted and compiled as docs/server.md says, reaches every kind of sentence."""
+"""The Chinese catalogue is complete, and reaches every kind of sentence."""
 
-import json
-import subprocess
-import sys
-from io import BytesIO
+import re
+from gettext import GNUTranslations
 from pathlib import Path
 
 import pytest
-from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po, write_po
+from babel.messages.pofile import read_po
 
-from tests.harness import silence, wav
-from webapp.app import create_app
+from scripts.update_catalogue import extract
+from tests.harness import silence
 
 CHINESE = {"Accept-Language": "zh-CN,zh;q=0.9,en;q=0.8"}
+CATALOGUE = Path(__file__).parents[2] / "webapp/translations/zh_Hans/LC_MESSAGES/messages.po"
+REMEDY = "Run scripts/update_catalogue.py, translate what it adds, and run it again."
 
 
-@pytest.fixture(scope="module")
-def translated(tmp_path_factory):
-    """A client of a site whose Chinese is the English in «quotes»."""
-    root = tmp_path_factory.mktemp("translations")
-    folder = root / "zh_Hans" / "LC_MESSAGES"
-    folder.mkdir(parents=True)
-    extract = ["-q", "extract", "-F", "pyproject.toml", "-o", root / "messages.pot"]
-    subprocess.run(
-        [
-            sys.executable,
-            "-m",
-            "babel.messages.frontend",
-            *extract,
-            "webapp",
-            "templates",
-            "static",
-        ],
-        cwd=Path(__file__).parents[2],
-        check=True,
-    )
-    catalogue = read_po(BytesIO((root / "messages.pot").read_bytes()), locale="zh_Hans")
-    for message in catalogue:
-        message.string = f"«{message.id}»"
-    for name, write in (("messages.po", write_po), ("messages.mo", write_mo)):
-        with (folder / name).open("wb") as file:
-            write(file, catalogue)
-    return create_app({"BABEL_TRANSLATION_DIRECTORIES": str(root)}).test_client()
+def messages_in(path):
+    with path.open("rb") as file:
+        return [message for message in read_po(file) if message.id]
 
 
-def test_templates_follow_the_browsers_language(translated):
-    chinese = translated.get("/", headers=CHINESE).text
-    assert '<html lang="zh-Hans">' in chinese
-    assert "«Choose a set»" in chinese
-    assert "«Upload a file»" in chinese
-    assert "«" not in translated.get("/", headers={"Accept-Language": "en-GB,zh;q=0.5"}).text
+def forms(text):
+    return list(text) if isinstance(text, tuple | list) else [text]
 
 
-def test_scripts_get_their_own_sentences_only(translated):
-    script = translated.get("/messages.js", headers=CHINESE).text
-    for sentence in ("Well said", "%(number)s of %(total)s", "No live connection", "no pitch"):
-        assert f"«{sentence}»" in script
+def test_the_catalogue_has_exactly_the_sentences_in_the_source(tmp_path):
+    def uses(path):
+        return {
+            (forms(message.id)[0], any(file.endswith(".js") for file, _ in message.locations))
+            for message in messages_in(path)
+        }
+
+    extract(template := tmp_path / "messages.pot")
+    assert uses(template) == uses(CATALOGUE), REMEDY
+
+
+def test_every_sentence_is_translated_with_the_same_places():
+    def places(text):
+        return set(re.findall(r"%\(\w+\).|%.?", text))
+
+    faulty = [
+        message.id
+        for message in messages_in(CATALOGUE)
+        for text in forms(message.string)
+        if not text or message.fuzzy or places(text) != places(forms(message.id)[-1])
+    ]
+    assert not faulty
+
+
+def test_the_compiled_catalogue_is_current():
+    with CATALOGUE.with_suffix(".mo").open("rb") as file:
+        compiled = GNUTranslations(file)
+    singular = [message for message in messages_in(CATALOGUE) if not message.pluralizable]
+    assert [m.id for m in singular if compiled.gettext(m.id) != m.string] == [], REMEDY
+
+
+@pytest.mark.parametrize(
+    ("browser", "chosen", "tag"),
+    [("zh-CN", "auto", "zh-Hans"), ("en-GB,zh;q=0.5", "auto", "en"), ("zh-CN", "en", "en")],
+)
+def test_a_chosen_language_overrides_the_browsers(client, browser, chosen, tag):
+    client.post("/settings", data={"language": chosen})
+    page = client.get("/", headers={"Accept-Language": browser}).text
+    assert f'<html lang="{tag}"' in page
+    assert ("选择词表" in page) == (tag == "zh-Hans")
+
+
+def test_scripts_get_their_own_sentences_only(client):
+    script = client.get("/messages.js", headers=CHINESE).text
+    assert '"Well said": "读得好"' in script
     assert "Choose a set" not in script
 
 
-def test_errors_and_the_scorers_reasons_are_translated(translated):
-    error = translated.get("/api/readings?text=xong1", headers=CHINESE).json["error"]
-    assert error.startswith("«")
-    assert "xong" in error
-    attempt = json.dumps({"id": "0" * 32, "prompt": {"text": "ma1", "reading": 0}})
-    form = {"attempt": attempt, "audio": (BytesIO(wav(silence(1))), "audio")}
-    assert translated.post("/api/attempts", data=form, headers=CHINESE).json["reason"][0] == "«"
+def test_errors_and_the_scorers_reasons_are_translated(client):
+    client.post("/settings", data={"language": "zh_Hans"})
+    assert client.get("/api/readings?text=xong1").json["error"] == "“xong1”不是普通话的音节。"
+    assert client.say(silence(1)).json["reason"].startswith("录音里没有声音")

@@ -179,7 +179,7 @@ def test_a_format_that_the_browser_cannot_play_is_judged_and_replayed(page, corp
     visit(page, "wo3 jia1 you3 si4 kou3 ren2")
     upload(page, (corpus / "formats" / "phone.amr").read_bytes())
     expect(page.locator(".chart .label .icon")).to_have_count(6)
-    for name in ("Hear yourself", "Hear the melody"):
+    for name in ("Yourself", "Model"):
         button(page, name).click()
         expect(button(page, name)).to_contain_class("playing")
         expect(button(page, name)).not_to_contain_class("playing")

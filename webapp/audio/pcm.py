@@ -1,5 +1,7 @@
 """Samples as they travel between browser and server: 16-bit little-endian integers."""
 
+import base64
+
 import numpy as np
 
 from webapp.audio import Floats
@@ -18,3 +20,8 @@ def to_pcm(samples: Floats) -> bytes:
     return (
         np.clip(np.rint(samples * FULL_SCALE), -FULL_SCALE, FULL_SCALE - 1).astype("<i2").tobytes()
     )
+
+
+def to_base64(samples: Floats) -> str:
+    """Samples for a JSON answer."""
+    return base64.b64encode(to_pcm(samples)).decode()

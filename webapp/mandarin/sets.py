@@ -10,7 +10,7 @@ from webapp.mandarin.lexicon import Word
 from webapp.mandarin.pinyin import FULL_TONES, NEUTRAL, read_pinyin
 from webapp.messages import N_, InputError
 
-__all__ = ["STARTER_IDS", "DrillSet", "Item", "builtin_sets", "four_tones"]
+__all__ = ["STARTER_IDS", "DrillSet", "Item", "builtin_groups", "builtin_sets", "four_tones"]
 
 WORDS_IN_PAIR_SET = 12
 
@@ -100,6 +100,14 @@ def builtin_sets() -> dict[str, DrillSet]:
     """Every built-in set by its id, in the order to show them."""
     drill_sets = (*_starters(), *_pairs(), *_psc(), _contrasts(), *_phrases(), *_sandhi(), *_hsk())
     return {drill_set.id: drill_set for drill_set in drill_sets}
+
+
+def builtin_groups() -> dict[str, list[DrillSet]]:
+    """The built-in sets under the title of each group."""
+    groups: dict[str, list[DrillSet]] = {}
+    for drill_set in builtin_sets().values():
+        groups.setdefault(drill_set.group, []).append(drill_set)
+    return groups
 
 
 def four_tones(syllable: str) -> DrillSet:

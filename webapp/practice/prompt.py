@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from webapp.errors import MALFORMED
+from webapp.mandarin.drill import DrillSet
 from webapp.mandarin.target import Target, readings
 from webapp.messages import N_, InputError
 from webapp.practice.sources import find_set
 from webapp.scoring.melody import target_melody
+from webapp.writing import written
 
 MAX_TEXT_LENGTH = 200
 
@@ -23,11 +25,23 @@ class Prompt:
     def to_json(self) -> dict[str, Any]:
         """All that a page needs to show it before any attempt."""
         return {
-            "ref": self.ref,
-            "target": self.target.to_json(),
+            **self.sound_json(),
+            "target": written(self.target),
             "meaning": self.meaning,
-            "melody": [vars(contour) for contour in target_melody(self.target)],
         }
+
+    def sound_json(self) -> dict[str, Any]:
+        """All that a page needs to play its model."""
+        melody = [vars(contour) for contour in target_melody(self.target)]
+        return {"ref": self.ref, "melody": melody}
+
+
+def set_prompts(drill_set: DrillSet, first: int, count: int) -> list[Prompt]:
+    """A run of a set's items."""
+    return [
+        Prompt({"set": drill_set.id, "item": index}, item.target(), item.meaning)
+        for index, item in enumerate(drill_set.items[first : first + count], first)
+    ]
 
 
 def typed_prompts(text: str) -> list[Prompt]:
@@ -48,8 +62,7 @@ def find_prompt(ref: object) -> Prompt:
             if 0 <= index < len(prompts):
                 return prompts[index]
         case {"set": str(set_id), "item": int(index)}:
-            items = find_set(set_id).items
-            if 0 <= index < len(items):
-                item = items[index]
-                return Prompt({"set": set_id, "item": index}, item.target(), item.meaning)
+            drill_set = find_set(set_id)
+            if 0 <= index < len(drill_set.items):
+                return set_prompts(drill_set, index, 1)[0]
     raise InputError(MALFORMED)

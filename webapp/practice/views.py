@@ -1,6 +1,5 @@
 """The practice page and what it asks the server for."""
 
-import base64
 import json
 from typing import Any
 
@@ -8,12 +7,13 @@ from flask import Blueprint, abort, render_template, request
 
 from webapp.audio.decoding import decode
 from webapp.audio.live import find_utterance
-from webapp.audio.pcm import to_pcm
-from webapp.mandarin.sets import DrillSet, builtin_sets
+from webapp.audio.pcm import to_base64
+from webapp.mandarin.sets import builtin_groups
 from webapp.practice.attempt import Submission
 from webapp.practice.prompt import MAX_TEXT_LENGTH, find_prompt, typed_prompts
-from webapp.practice.sources import OWN_GROUP, find_set, own_sets
+from webapp.practice.sources import OWN_GROUP, find_set, own_sets, shown_title
 from webapp.uploads import uploaded_file
+from webapp.writing import characters, phonetic
 
 WORDS_ON_PAGE = 50
 
@@ -23,12 +23,9 @@ blueprint = Blueprint("practice", __name__)
 @blueprint.get("/")
 def page() -> str:
     """Choose a word, say it, see the verdict."""
-    groups: dict[str, list[DrillSet]] = {}
-    for drill_set in builtin_sets().values():
-        groups.setdefault(drill_set.group, []).append(drill_set)
     return render_template(
         "practice/page.html",
-        groups=groups,
+        groups=builtin_groups(),
         own_group=OWN_GROUP,
         own_sets=own_sets(),
         max_text_length=MAX_TEXT_LENGTH,
@@ -46,12 +43,13 @@ def set_items(set_id: str) -> dict[str, Any]:
     """The page of a set's words that holds the word numbered `item`."""
     drill_set = find_set(set_id)
     first = max(request.args.get("item", 0, type=int), 0) // WORDS_ON_PAGE * WORDS_ON_PAGE
-    items = drill_set.items[first : first + WORDS_ON_PAGE]
+    targets = [item.target() for item in drill_set.items[first : first + WORDS_ON_PAGE]]
     return {
-        "id": set_id,
+        "id": drill_set.id,
+        "title": shown_title(drill_set),
         "size": len(drill_set.items),
         "first": first,
-        "items": [{"hanzi": item.hanzi, "marked": item.target().marked} for item in items],
+        "items": [{"characters": characters(t), "phonetic": phonetic(t)} for t in targets],
     }
 
 
@@ -81,4 +79,4 @@ def upload_attempt() -> dict[str, Any]:
         syllables = len(submission.prompt.target.syllables)
         return submission.judge(samples, find_utterance(samples, syllables))
     # The browser may be unable to play its own file (AMR), so it gets what was judged.
-    return submission.judge(samples) | {"pcm": base64.b64encode(to_pcm(samples)).decode()}
+    return submission.judge(samples) | {"pcm": to_base64(samples)}

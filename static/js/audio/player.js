@@ -1,4 +1,4 @@
-/** Plays one sound at a time: a recording, or a melody as a hum. */
+/** Plays one sound at a time: a recording, a melody as a hum, or the device's own voice. */
 
 import { toHz } from "../voice.js";
 import { audioContext } from "./context.js";
@@ -9,13 +9,64 @@ const MAX_GAIN = 10;
 const HUM_HARMONICS = [0, 1, 0.7, 0.45, 0.3, 0.16, 0.08]; // Phones cannot play a low fundamental.
 const HUM_VOLUME = 0.35;
 const FADE_S = 0.012;
+const ECHO_MS = 200;
+const LONGEST_SPEECH_MS = 15_000;
 
-/** @type {AudioScheduledSourceNode|undefined} */
+/** @type {{stop: () => void}|undefined} */
 let sounding;
+let turn = 0;
+let quietAt = 0;
 
+/** Stop what is playing, and drop what is still loading. */
 export function silence() {
+  turn++;
   sounding?.stop();
-  sounding = undefined;
+  release(sounding);
+}
+
+/** Whether the last sound has left the speaker and died away, so a microphone cannot hear it. */
+export function isQuiet() {
+  return !sounding && performance.now() >= quietAt;
+}
+
+/**
+ * Play something once it has loaded, unless a recording or another sound has begun since.
+ * @template T
+ * @param {Promise<T>} loading
+ * @param {(loaded: T) => Promise<void>} sound
+ */
+export async function whenLoaded(loading, sound) {
+  audioContext();
+  silence();
+  const asked = turn;
+  const loaded = await loading;
+  if (turn === asked) await sound(loaded);
+}
+
+/**
+ * Read characters aloud. Resolves when they end or are silenced.
+ * @param {string} text
+ * @param {SpeechSynthesisVoice} voice
+ * @param {number} rate
+ */
+export function speak(text, voice, rate) {
+  const utterance = Object.assign(new SpeechSynthesisUtterance(text), { voice, rate });
+  utterance.lang = voice.lang;
+  return occupy((ended) => {
+    const stop = () => {
+      speechSynthesis.cancel();
+      end();
+    };
+    // Some engines never report the end.
+    const watchdog = setTimeout(stop, LONGEST_SPEECH_MS);
+    const end = () => {
+      clearTimeout(watchdog);
+      ended();
+    };
+    utterance.onend = utterance.onerror = end;
+    speechSynthesis.speak(utterance);
+    return { stop };
+  });
 }
 
 /**
@@ -35,10 +86,14 @@ export function play(pcm) {
 
 /**
  * Hum contours in a speaker's range. Resolves when they end or are silenced.
- * @param {import("../types.js").Contour[]} contours
+ * @param {import("../types.js").Contour[]} melody
  * @param {import("../types.js").VoiceProfile} voice
+ * @param {number} [rate] Below 1 is slower, at the same pitch.
  */
-export function hum(contours, voice) {
+export function hum(melody, voice, rate = 1) {
+  const contours = melody.map(({ start_s, end_s, levels }) => {
+    return { start_s: start_s / rate, end_s: end_s / rate, levels };
+  });
   const context = audioContext();
   const periodicWave = new PeriodicWave(context, { imag: HUM_HARMONICS });
   const source = new OscillatorNode(context, { periodicWave });
@@ -62,8 +117,25 @@ export function hum(contours, voice) {
 
 /** @param {AudioScheduledSourceNode} source */
 function start(source) {
+  return occupy((ended) => {
+    source.addEventListener("ended", ended);
+    source.start();
+    return source;
+  });
+}
+
+/** @param {(ended: () => void) => {stop: () => void}} begin */
+async function occupy(begin) {
   silence();
-  sounding = source;
-  source.start();
-  return new Promise((resolve) => source.addEventListener("ended", resolve));
+  let sound;
+  await new Promise((resolve) => {
+    sound = sounding = begin(resolve);
+  });
+  release(sound);
+}
+
+function release(sound) {
+  if (!sound || sound !== sounding) return;
+  sounding = undefined;
+  quietAt = performance.now() + ECHO_MS + 1000 * (audioContext().outputLatency ?? 0);
 }

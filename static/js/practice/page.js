@@ -3,10 +3,12 @@
 import { fetchPrompt, fetchReadings, fetchSetPage, Unreachable } from "../api.js";
 import { notice } from "../elements.js";
 import { _ } from "../i18n.js";
+import { onShortcut } from "../keys.js";
 import { worstVerdict } from "../result.js";
 import { Studio } from "../studio.js";
 import { forgetVoice } from "../voice.js";
-import { WordList } from "./word-list.js";
+import { WordList } from "../word-list.js";
+import { HandsFree } from "./hands-free.js";
 
 const find = (selector) => document.querySelector(selector);
 const setMenu = find("#set");
@@ -25,18 +27,29 @@ let latestRequest = 0;
 const studio = new Studio(find(".studio"), {
   onOutcome({ ref }, outcome) {
     find("#forgotten").textContent = "";
+    handsFree.follow(outcome);
     if (!ref.set || outcome.status !== "scored") return;
     verdicts.set(`${ref.set}/${ref.item}`, worstVerdict(outcome));
     markWords();
   },
-  onStep(step) {
-    if (shown.set) go(inList(shown.item + step));
-  },
+  onStep: step,
+  onRecord: () => handsFree.wait(),
+  onInterrupt: () => handsFree.stop(),
 });
+const handsFree = new HandsFree(find("#hands-free"), find("#hands-free-status"), studio, () =>
+  step(1),
+);
+onShortcut((key) => key === "h" && find("#hands-free").click());
 const words = new WordList(find("#set-words ul"), (at) => choose(inList(listed.first + at)));
 const readings = new WordList(find("#readings ul"), (reading) => {
   choose({ text: shown.text, reading });
 });
+
+/** Go to a neighbouring word. A typed word has none, so hands-free practice repeats it. */
+function step(by) {
+  if (!shown.set) handsFree.begin();
+  else go(inList(shown.item + by));
+}
 
 /** A word of the listed set, which starts again after its last. */
 function inList(item) {
@@ -60,6 +73,7 @@ async function go(ref) {
     return true;
   } catch (error) {
     if (request !== latestRequest) return false;
+    handsFree.stop();
     const actions = error instanceof Unreachable ? [[_("Try again"), () => go(ref)]] : [];
     errorBox.replaceChildren(notice(error.message, { actions }));
     textBox.setAttribute("aria-invalid", !ref.set && !actions.length);
@@ -96,20 +110,25 @@ function show({ prompt, prompts, page }) {
   find("#readings").hidden = prompts.length < 2;
   readings.fill(differences(prompts.map(({ target }) => target.syllables)));
   readings.select(shown.reading ?? -1);
+  if (![...setMenu.options].some(({ value }) => value === page.id)) {
+    setMenu.prepend(new Option(page.title, page.id));
+  }
   setMenu.value = shown.set ?? "";
   textBox.value = shown.text ?? "";
   textBox.removeAttribute("aria-invalid");
   errorBox.replaceChildren();
   history.replaceState(null, "", `?${new URLSearchParams(shown)}`);
   studio.show(prompt, { steps: Boolean(shown.set) });
+  find("#hands-free").disabled = false;
+  handsFree.begin();
 }
 
 /** Readings of a word are shown whole; those of a phrase, only where they differ. */
 function differences(spellings) {
-  const varies = (_syllable, at) => new Set(spellings.map((all) => all[at]?.marked)).size > 1;
+  const varies = (_syllable, at) => new Set(spellings.map((all) => all[at]?.phonetic)).size > 1;
   return spellings.map((all) => {
     const syllables = all.length > 2 ? all.filter(varies) : all;
-    return { hanzi: "", marked: syllables.map(({ marked }) => marked).join(" ") };
+    return { characters: "", phonetic: syllables.map(({ phonetic }) => phonetic).join(" ") };
   });
 }
 

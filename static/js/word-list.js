@@ -1,7 +1,7 @@
 /** Words to choose from, each with its latest verdict. It takes one Tab stop however long. */
 
-import { HANZI, html, PINYIN } from "../elements.js";
-import { verdictMark } from "../result.js";
+import { CHARACTERS, html, PHONETIC } from "./elements.js";
+import { verdictMark } from "./result.js";
 
 export class WordList {
   #list;
@@ -24,14 +24,14 @@ export class WordList {
     });
   }
 
-  /** @param {import("../types.js").Word[]} words */
+  /** @param {import("./types.js").Word[]} words */
   fill(words) {
-    this.#buttons = words.map(({ hanzi, marked }) =>
+    this.#buttons = words.map(({ characters, phonetic }) =>
       html(
         "button",
         { type: "button" },
-        hanzi && html("span", { class: "hanzi", lang: HANZI }, hanzi),
-        html("span", { class: "pinyin", lang: PINYIN }, marked),
+        characters && html("span", { class: "hanzi", lang: CHARACTERS }, characters),
+        html("span", { class: "pinyin", lang: PHONETIC }, phonetic),
       ),
     );
     this.#list.replaceChildren(...this.#buttons.map((button) => html("li", {}, button)));
@@ -52,7 +52,7 @@ export class WordList {
     }
   }
 
-  /** @param {number} index @param {import("../types.js").Verdict} verdict */
+  /** @param {number} index @param {import("./types.js").Verdict} verdict */
   mark(index, verdict) {
     const button = this.#buttons[index];
     button.querySelector(".verdict")?.remove();

@@ -1,0 +1,1 @@
+"""The built-in sets to browse, and a short lesson on each pattern."""

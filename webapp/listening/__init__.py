@@ -1,0 +1,1 @@
+"""Listening drills: hear a word, and say which tone it had."""

@@ -1,0 +1,57 @@
+"""The listening page, and rounds of questions for it."""
+
+import random
+from typing import Any
+
+from flask import Blueprint, abort, render_template
+
+from webapp.mandarin.pinyin import FULL_TONES, NEUTRAL
+from webapp.mandarin.sets import builtin_sets
+from webapp.practice.prompt import Prompt, find_prompt
+
+QUESTIONS = 12
+# Everyday syllables that are words in all four tones.
+SYLLABLES = "ma ba da ya wan tang wen shi yi wu yu qi xi ji bao fan fang tu zhu yan"
+
+blueprint = Blueprint("listening", __name__)
+
+
+@blueprint.get("/listening")
+def page() -> str:
+    """Choose a drill and answer its questions."""
+    return render_template("listening/page.html")
+
+
+@blueprint.get("/api/listening/<drill>")
+def questions(drill: str) -> dict[str, Any]:
+    """A shuffled round in which every answer is as common as any other."""
+    draw = {"tones": _which_tone, "neutral": _neutral_or_full}.get(drill) or abort(404)
+    drawn = draw()
+    random.shuffle(drawn)
+    return {"questions": drawn}
+
+
+def _which_tone() -> list[dict[str, Any]]:
+    """`contrasts` holds the syllable in each tone, to compare after answering."""
+    drawn = []
+    for at, syllable in enumerate(random.sample(SYLLABLES.split(), QUESTIONS)):
+        tones = [_item(f"four-tones-{syllable}", tone - 1).to_json() for tone in FULL_TONES]
+        answer = at % len(tones)
+        drawn.append({"prompt": tones[answer], "answer": answer, "contrasts": tones})
+    return drawn
+
+
+def _neutral_or_full() -> list[dict[str, Any]]:
+    """Both answers follow every first tone, so that the first syllable gives nothing away."""
+    drawn = []
+    for at in range(QUESTIONS):
+        answer = at % 2
+        second = random.choice(FULL_TONES) if answer else NEUTRAL
+        set_id = f"pair-{FULL_TONES[at // 2 % len(FULL_TONES)]}-{second}"
+        prompt = _item(set_id, random.randrange(len(builtin_sets()[set_id].items)))
+        drawn.append({"prompt": prompt.to_json(), "answer": answer, "contrasts": []})
+    return drawn
+
+
+def _item(set_id: str, index: int) -> Prompt:
+    return find_prompt({"set": set_id, "item": index})

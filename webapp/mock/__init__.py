@@ -1,0 +1,1 @@
+"""A mock of the word section of the Putonghua Proficiency Test (PSC)."""

@@ -1,0 +1,1 @@
+"""Hearing the target: native recordings, and the learner's own voice corrected."""
