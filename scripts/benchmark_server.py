@@ -9,16 +9,15 @@ import statistics
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from io import BytesIO
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
-from urllib.request import Request, urlopen
 
 import click
-from werkzeug.datastructures import FileStorage
-from werkzeug.test import encode_multipart
+from requests import Session
 
-from tests.harness import AttemptSocket, in_a_room, running_server, wav
+from tests.harness import AttemptSocket, in_a_room, new_attempt, running_server, wav
+from tests.web.visitor import PASSWORD
 from webapp.audio import Floats
 from webapp.audio.decoding import decode
 
@@ -30,20 +29,21 @@ WAITS_S = (0.6, 18)
 @click.argument("recording", type=click.Path(exists=True, path_type=Path))
 @click.argument("pinyin")
 def main(recording: Path, pinyin: str) -> None:
-    attempt = {"id": "0" * 32, "prompt": {"text": pinyin, "reading": 0}}
     started = time.perf_counter()
     with running_server() as server:
         report("ready", [time.perf_counter() - started])
+        learner = signed_up(server.url, "Learner")
         for path in ("", "api/sets/hsk3-7?item=5000", f"api/readings?text={quote(pinyin)}"):
-            report(f"GET /{path}", [fetch_s(server.url + path) for _ in range(REPEATS)])
+            get = partial(learner.get, server.url + path)
+            report(f"GET /{path}", [seconds(get) for _ in range(REPEATS)])
         for wait_s in WAITS_S:
             samples = in_a_room(decode(recording), before_s=wait_s)
-            runs = [stream_s(server.url, attempt, samples) for _ in range(REPEATS)]
+            runs = [stream_s(server.url, learner, pinyin, samples) for _ in range(REPEATS)]
             chunks, verdicts = zip(*runs, strict=True)
             report(f"chunk, {wait_s} s wait", chunks)
             report(f"verdict, {wait_s} s wait", verdicts)
-            request = upload(server.url, attempt, wav(samples))
-            report(f"upload, {wait_s} s wait", [fetch_s(request) for _ in range(REPEATS)])
+            post = partial(upload, server.url, learner, pinyin, wav(samples))
+            report(f"upload, {wait_s} s wait", [seconds(post) for _ in range(REPEATS)])
         print(f"worker's peak memory: {peak_memory_mb(server.pid):.0f} MB")
 
 
@@ -52,24 +52,34 @@ def peak_memory_mb(server_pid: int) -> float:
     return int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{worker}/status").read_text())[0]) / 1000
 
 
-def stream_s(url: str, attempt: object, samples: Floats) -> tuple[float, float]:
+def signed_up(url: str, name: str) -> Session:
+    """A client in a new account. A failed request raises, so that it cannot be timed as a page."""
+    client = Session()
+    client.hooks["response"].append(lambda response, **_: response.raise_for_status())
+
+    def take_token() -> None:
+        page = client.get(f"{url}guide").text
+        client.headers["X-CSRF-Token"] = re.findall('name="csrf-token" content="(.*?)"', page)[0]
+
+    take_token()
+    client.post(f"{url}sign-up", {"username": name, "password": PASSWORD}, allow_redirects=False)
+    take_token()
+    return client
+
+
+def stream_s(url: str, learner: Session, pinyin: str, samples: Floats) -> tuple[float, float]:
     """The mean round trip of a chunk, and the wait for the verdict."""
-    with closing(AttemptSocket(url)) as client:
-        client.ask("start", attempt)
+    with closing(AttemptSocket(url, f"tonetrace={learner.cookies['tonetrace']}")) as client:
+        client.ask("start", new_attempt(pinyin))
         started = time.perf_counter()
         chunks = len(client.stream(samples))
-        return (time.perf_counter() - started) / chunks, seconds(lambda: client.ask("finish"))
+        chunk_s = (time.perf_counter() - started) / chunks
+        return chunk_s, seconds(lambda: client.ask("finish")["status"])
 
 
-def upload(url: str, attempt: object, audio: bytes) -> Request:
-    fields = {"attempt": json.dumps(attempt), "audio": FileStorage(BytesIO(audio), "audio")}
-    boundary, body = encode_multipart(fields)
-    headers = {"Content-Type": f'multipart/form-data; boundary="{boundary}"'}
-    return Request(f"{url}api/attempts", body, headers)
-
-
-def fetch_s(request: str | Request) -> float:
-    return seconds(lambda: urlopen(request).read())
+def upload(url: str, learner: Session, pinyin: str, audio: bytes) -> None:
+    form = {"attempt": json.dumps(new_attempt(pinyin))}
+    learner.post(f"{url}api/attempts", form, files={"audio": audio})
 
 
 def seconds(action: Callable[[], object]) -> float:

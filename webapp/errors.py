@@ -8,6 +8,7 @@ from werkzeug.exceptions import HTTPException
 
 from webapp.language import explain
 from webapp.messages import N_, InputError
+from webapp.storage.database import db
 
 SENTENCES = {
     403: N_("Your account cannot open this."),
@@ -31,6 +32,7 @@ def init_app(app: Flask) -> None:
 
 def unavailable(error: Exception) -> str:
     """Log why the database failed, and tell the visitor to try again."""
+    db.session.rollback()
     current_app.logger.error("The database is unavailable: %s", getattr(error, "orig", error))
     return str(gettext(SENTENCES[503]))
 

@@ -59,7 +59,7 @@ def test_a_guest_practises_signs_up_replays_exports_and_leaves(page, new_page, s
     press(page, "Create an account")
     enter(page, "小美")
     press(page, "Drill weak spots")
-    say(clip("ma1"))
+    say(clip("ma4"))
     record(page, "妈")
 
     phone = new_page(**PHONE)

@@ -157,6 +157,7 @@ def test_a_locked_database_gives_no_verdict_and_asks_for_the_attempt_again(monke
     with closing(sqlite3.connect(database_path(app))) as holder:
         holder.execute("BEGIN IMMEDIATE")
         refused = client.say(WORD, id="c" * 32)
+        assert "busy" in client.post("/lists", data={"title": "Mine", "words": "妈"}).text
     assert (refused.status_code, set(refused.json)) == (503, {"error"})
     assert client.say(WORD, id="c" * 32).status_code == 200
 

@@ -1,7 +1,7 @@
 """Usernames and passwords: what is allowed, and how they are checked."""
 
 import unicodedata
-from threading import BoundedSemaphore
+from concurrent.futures import ThreadPoolExecutor
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerifyMismatchError
@@ -15,9 +15,9 @@ MAX_NAME_LENGTH = 60
 MIN_PASSWORD_LENGTH = 8
 MAX_PASSWORD_LENGTH = 256
 
-# Argon2id in 19 MiB. A class signs in at once, so hashes take turns to bound the memory.
-_HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
-_TURNS = BoundedSemaphore(2)
+_HASHER = PasswordHasher(time_cost=3, memory_cost=12 * 1024, parallelism=1)
+# Any thread that hashes keeps those 12 MiB in its own heap, so a whole class shares one thread.
+_HASHING = ThreadPoolExecutor(1)
 
 
 def tidy_name(typed: str) -> str:
@@ -50,18 +50,16 @@ def hash_password(password: str, username: str) -> str:
     folded = password.casefold()
     if len(set(folded)) < 3 or folded in (username, "password") or folded in "01234567890":
         raise InputError(N_("That password is too easy to guess. Try a few unrelated words."))
-    with _TURNS:
-        return _HASHER.hash(password)
+    return _HASHING.submit(_HASHER.hash, password).result()
 
 
 def password_matches(person: Person | None, password: str) -> bool:
     """Takes as long for an account that does not exist."""
     password = unicodedata.normalize("NFKC", password)
-    with _TURNS:
-        if person is None or person.password_hash is None:
-            _HASHER.hash(password)
-            return False
-        try:
-            return _HASHER.verify(person.password_hash, password)
-        except VerifyMismatchError:
-            return False
+    if person is None or person.password_hash is None:
+        _HASHING.submit(_HASHER.hash, password).result()
+        return False
+    try:
+        return _HASHING.submit(_HASHER.verify, person.password_hash, password).result()
+    except VerifyMismatchError:
+        return False

@@ -5,7 +5,6 @@ A visitor has no rows until they first store something. Then they become a guest
 
 import secrets
 from collections.abc import Callable, Collection
-from contextlib import suppress
 from datetime import timedelta
 from functools import wraps
 from typing import ParamSpec
@@ -15,7 +14,6 @@ from flask.sessions import SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
 from sqlalchemy import delete, select
 from sqlalchemy.exc import IntegrityError
-from sqlalchemy.orm import Session
 
 from webapp import sockets
 from webapp.accounts.tables import Device, Person, Role, digest
@@ -57,11 +55,13 @@ def visitor() -> Person:
 
 
 def stored_visitor() -> Person:
-    """The visitor, with a row for other rows to belong to."""
+    """The visitor, with a row for other rows to belong to. It may commit, so call it first."""
     if not visitor().id:
-        # Two tabs may get here at once. Both go on with the guest that was stored first.
-        with suppress(IntegrityError), Session(db.engine) as separate, separate.begin():
-            separate.add(Device(token_digest=_token_digest(), person=Person(role="guest")))
+        db.session.add(Device(token_digest=_token_digest(), person=Person(role="guest")))
+        try:
+            db.session.commit()
+        except IntegrityError:  # Another tab got here first, so use its guest.
+            db.session.rollback()
         del g.visitor
     return visitor()
 
@@ -98,8 +98,8 @@ def revoke(token_digests: Collection[str]) -> None:
     db.session.commit()
 
     def is_revoked(handshake: Request) -> bool:
-        cookie = current_app.session_interface.open_session(current_app, handshake) or {}
-        return digest(cookie.get("token", "")) in token_digests
+        cookie = current_app.session_interface.open_session(current_app, handshake)
+        return cookie is not None and digest(cookie.get("token", "")) in token_digests
 
     sockets.hang_up(current_app, is_revoked)
 

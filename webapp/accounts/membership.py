@@ -40,7 +40,6 @@ def authenticate(name: str, password: str) -> Person:
     """The person whose username and password these are."""
     with throttle.password_guess(username_of(name)):
         person = find_account(name)
-        db.session.commit()  # Give the connection back while the hash waits for its turn.
         if not password_matches(person, password) or person is None:
             raise InputError(N_("The username or the password is not right."))
         return person

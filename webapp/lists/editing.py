@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from sqlalchemy import func, select
+from sqlalchemy import func, insert, select
 
 from webapp.accounts.credentials import tidy_name
 from webapp.accounts.tables import Person
@@ -56,10 +56,11 @@ def add_words(word_list: WordList, entries: list[Entry]) -> int:
         if (entry.hanzi, entry.pinyin) not in seen:
             seen.add((entry.hanzi, entry.pinyin))
             position += 1
-            fresh.append(ListWord(list_id=word_list.id, position=position, **entry._asdict()))
+            fresh.append({"list_id": word_list.id, "position": position, **entry._asdict()})
     if len(rows) + len(fresh) > MAX_WORDS:
         raise InputError(TOO_MANY_WORDS, limit=MAX_WORDS)
-    db.session.add_all(fresh)
+    if fresh:
+        db.session.execute(insert(ListWord), fresh)
     return len(fresh)
 
 

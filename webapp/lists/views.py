@@ -82,7 +82,7 @@ def _own(list_id: str) -> WordList:
 def _saved(word_list: WordList, added: int, problems: list[editing.Problem]) -> ResponseReturnValue:
     """Commit. Words that could not be read stay in the box, to be mended."""
     db.session.commit()
-    if "practise" in request.form and word_list.words and not problems:
+    if "practise" in request.form and not problems and word_list.words:
         return redirect(url_for("practice.page", set=word_list.set_id), 303)
     flash(gettext("Saved. Words added: %(count)s.", count=added) if added else gettext("Saved."))
     if problems:

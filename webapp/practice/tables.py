@@ -1,5 +1,6 @@
 """Attempts with their recordings, sittings, review cards and people's own lists."""
 
+from dataclasses import replace
 from datetime import date, datetime
 from typing import Any, Literal
 
@@ -85,8 +86,10 @@ class Attempt(Base):
     @property
     def target(self) -> Target:
         """What was asked, whatever the lexicon says now."""
-        syllables = (Syllable(**s | {"accepted": frozenset(s["accepted"])}) for s in self.syllables)
-        return Target(tuple(syllables), self.hanzi)
+        syllables = (Syllable(**fields) for fields in self.syllables)
+        return Target(
+            tuple(replace(s, accepted=frozenset(s.accepted)) for s in syllables), self.hanzi
+        )
 
     @target.setter
     def target(self, target: Target) -> None:
