@@ -21,9 +21,11 @@ from webapp.audio.pcm import from_pcm
 from webapp.audio.pitch import to_semitones, track_pitch
 from webapp.commands.voices import voices
 from webapp.mandarin.lexicon import Word
+from webapp.messages import InputError
 from webapp.practice.tables import Attempt
 from webapp.storage.database import db
 from webapp.voices import sources
+from webapp.voices.installing import claim, install
 
 SOUND = wav(vowel(0.3))
 
@@ -88,6 +90,18 @@ def test_a_download_that_fails_carries_on_from_where_it_stopped(mirror):
     assert "Yue Tan" in finished.output
     assert "10/10" in finished.output
     assert sorted(mirror.asked) == ["ma3.mp3", "ma4.mp3", "妈妈.mp3", "爸爸.mp3"]
+
+
+def test_a_second_run_takes_over_from_one_that_is_stuck(app, tmp_path):
+    folder = fill(tmp_path / "voice", {"ma1.wav": SOUND, "ma2.wav": SOUND})
+    source = sources.open_source(str(folder))
+
+    def run_again(voice):
+        assert "Recordings installed: 2" in run("add", folder).output
+
+    with app.app_context(), pytest.raises(InputError, match="Someone else"):
+        install(claim(source), source, run_again)
+    assert "2 recordings;" in run("list").output
 
 
 def test_a_source_with_nothing_in_it_is_named(mirror, tmp_path):

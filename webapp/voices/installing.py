@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
 from sqlalchemy import delete, select
+from sqlalchemy.orm.exc import StaleDataError
 
 from webapp.audio.decoding import decode
 from webapp.language import explain
@@ -22,12 +23,8 @@ LONGEST_RECORDING_S = 10
 
 
 def claim(source: Source) -> Voice:
-    """The source's voice, marked as being installed. Commits."""
+    """The source's voice, marked as being installed, taken over from any other run. Commits."""
     voice = db.session.scalar(select(Voice).filter_by(address=source.address))
-    if voice and voice.is_installing:
-        raise InputError(
-            N_("These recordings are already being installed. If that was stopped, wait 2 minutes.")
-        )
     if voice is None:
         voice = Voice(address=source.address, total=0, tried=0, installed=0)
     elif voice.tried >= voice.total:
@@ -35,7 +32,7 @@ def claim(source: Source) -> Voice:
         db.session.execute(delete(NativeRecording).filter_by(voice_id=voice.id, audio=None))
     voice.credit, voice.working_at, voice.failure = source.credit, now(), None
     db.session.add(voice)
-    db.session.commit()
+    _commit()
     return voice
 
 
@@ -57,7 +54,7 @@ def install(voice: Voice, source: Source, report: Callable[[Voice], None]) -> li
                 unusable.append(name)
             if time.monotonic() - saved_at > SAVE_EVERY_S:
                 saved_at, voice.working_at = time.monotonic(), now()
-                db.session.commit()
+                _commit()
                 report(voice)
         if not voice.installed:
             raise InputError(
@@ -67,10 +64,21 @@ def install(voice: Voice, source: Source, report: Callable[[Voice], None]) -> li
         voice.failure = explain(error)
         raise
     finally:
-        voice.working_at = None
-        db.session.commit()
-        report(voice)
+        if voice in db.session:
+            voice.working_at = None
+            _commit()
+            report(voice)
     return unusable
+
+
+def _commit() -> None:
+    try:
+        db.session.commit()
+    except StaleDataError as error:
+        db.session.close()
+        raise InputError(
+            N_("Someone else is installing or has removed these recordings.")
+        ) from error
 
 
 def _fetched(source: Source, names: list[str]) -> Iterator[tuple[str, bytes | None, bool]]:

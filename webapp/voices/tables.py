@@ -8,7 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from webapp.storage.base import Base, CreatedAt, Id, now
 
 # An installation reports far more often than this, so a silent one has been stopped.
-STALLED = timedelta(minutes=2)
+STALLED = timedelta(minutes=1)
 
 
 class Voice(Base):
@@ -25,6 +25,10 @@ class Voice(Base):
     installed: Mapped[int] = mapped_column(default=0)
     working_at: Mapped[datetime | None]  # When the installation under way last reported.
     failure: Mapped[str | None]
+    revision: Mapped[int] = mapped_column()
+
+    # An installation whose row another has claimed or removed fails at its next commit.
+    __mapper_args__ = {"version_id_col": revision}  # noqa: RUF012 (SQLAlchemy's own attribute)
 
     @property
     def is_installing(self) -> bool:

@@ -39,6 +39,7 @@ def upgrade() -> None:
         sa.Column("installed", sa.Integer(), nullable=False),
         sa.Column("working_at", sa.DateTime(), nullable=True),
         sa.Column("failure", sa.Text(), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_voices")),
         sa.UniqueConstraint("address", name=op.f("uq_voices_address")),
     )
