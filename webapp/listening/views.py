@@ -6,8 +6,8 @@ from typing import Any
 from flask import Blueprint, abort, render_template
 
 from webapp.mandarin.pinyin import FULL_TONES, NEUTRAL
-from webapp.mandarin.sets import builtin_sets
-from webapp.practice.prompt import Prompt, find_prompt
+from webapp.mandarin.sets import builtin_sets, four_tones
+from webapp.practice.prompt import set_prompts
 
 QUESTIONS = 12
 # Everyday syllables that are words in all four tones.
@@ -35,7 +35,7 @@ def _which_tone() -> list[dict[str, Any]]:
     """`contrasts` holds the syllable in each tone, to compare after answering."""
     drawn = []
     for at, syllable in enumerate(random.sample(SYLLABLES.split(), QUESTIONS)):
-        tones = [_item(f"four-tones-{syllable}", tone - 1).to_json() for tone in FULL_TONES]
+        tones = [each.to_json() for each in set_prompts(four_tones(syllable), 0, len(FULL_TONES))]
         answer = at % len(tones)
         drawn.append({"prompt": tones[answer], "answer": answer, "contrasts": tones})
     return drawn
@@ -47,11 +47,7 @@ def _neutral_or_full() -> list[dict[str, Any]]:
     for at in range(QUESTIONS):
         answer = at % 2
         second = random.choice(FULL_TONES) if answer else NEUTRAL
-        set_id = f"pair-{FULL_TONES[at // 2 % len(FULL_TONES)]}-{second}"
-        prompt = _item(set_id, random.randrange(len(builtin_sets()[set_id].items)))
+        pair = builtin_sets()[f"pair-{FULL_TONES[at // 2 % len(FULL_TONES)]}-{second}"]
+        [prompt] = set_prompts(pair, random.randrange(len(pair.items)), 1)
         drawn.append({"prompt": prompt.to_json(), "answer": answer, "contrasts": []})
     return drawn
-
-
-def _item(set_id: str, index: int) -> Prompt:
-    return find_prompt({"set": set_id, "item": index})

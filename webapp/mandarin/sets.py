@@ -121,6 +121,7 @@ def four_tones(syllable: str) -> DrillSet:
     return DrillSet(f"four-tones-{spelling}", title, N_("Start here"), WordItems(words))
 
 
+@cache
 def _character_for(reading: str) -> str:
     """The easiest character that is mostly read like this, or failing that the commonest."""
     characters = (
