@@ -43,6 +43,8 @@ def test_a_list_reads_the_same_however_it_is_laid_out(text):
         ("东西 dōngxī east and west", ("东西", "dong1 xi1", "east and west")),
         ("行\tháng\ta row, a line", ("行", "hang2", "a row, a line")),
         ("咖啡 - coffee (hot)", ("咖啡", "ka1 fei1", "coffee (hot)")),
+        ("东西\teast and west\tdōng xī", ("东西", "dong1 xi1", "east and west")),
+        ("播放器 an mp3 player", ("播放器", "bo1 fang4 qi4", "an mp3 player")),
         ("男人 men", ("男人", "nan2 ren2", "men")),
         ("咖啡馆 café", ("咖啡馆", "ka1 fei1 guan3", "café")),
         ("十 10", ("十", "shi2", "10")),

@@ -38,7 +38,7 @@ def test_every_set_is_offered_and_opens(client):
         listed = client.get(f"/api/sets/{set_id}?item={size - 1}").json
         assert listed["first"] + len(listed["items"]) == listed["size"] == size
         last = client.get(f"/api/sets/{set_id}/{size - 1}").json
-        assert last["target"]["marked"] == listed["items"][-1]["marked"]
+        assert last["target"]["phonetic"] == listed["items"][-1]["phonetic"]
         assert len(last["melody"]) == len(last["target"]["syllables"])
 
 

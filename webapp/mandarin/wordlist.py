@@ -98,18 +98,21 @@ def _plain(character: str) -> str:
 
 
 def _reading(hanzi: str, rest: str) -> tuple[Target, str]:
-    """The target, and what is left of `rest` after any pinyin at its start."""
-    tokens = list(_TOKEN.finditer(rest))[: min(len(hanzi), MAX_SYLLABLES) + 1]
+    """The target, and what is left of `rest` without its pinyin, wherever that stands."""
+    tokens = list(_TOKEN.finditer(rest))
+    start = next((at for at, token in enumerate(tokens) if _is_toned(token[0])), None)
+    if start is None:
+        return parse_target(hanzi), rest
+    tokens = tokens[start:][: min(len(hanzi), MAX_SYLLABLES) + 1]
+    before = rest[: tokens[0].start()].rstrip(_EDGES + "([")
     for count in range(len(tokens), 0, -1):
-        pinyin = " ".join(token[0] for token in tokens[:count])
-        if _is_toned(pinyin):
-            with suppress(InputError):
-                left = rest[tokens[count - 1].end() :].lstrip(_EDGES + ")]")
-                return parse_target(pinyin, hanzi=hanzi), left
-    if tokens and _is_toned(tokens[0][0].replace("é", "e")):
-        # Pinyin that does not fit the characters is a mistake to name. "Café" is a meaning.
-        return parse_target(_SEPARATOR.split(rest)[0].strip("()[]"), hanzi=hanzi), ""
-    return parse_target(hanzi), rest
+        with suppress(InputError):
+            target = parse_target(" ".join(token[0] for token in tokens[:count]), hanzi=hanzi)
+            return target, f"{before} {rest[tokens[count - 1].end() :].lstrip(_EDGES + ')]')}"
+    if before or not _is_toned(tokens[0][0].replace("é", "e")):
+        return parse_target(hanzi), rest  # "An mp3 player" and "café" are meanings.
+    # Pinyin that does not fit the characters is a mistake to name.
+    return parse_target(_SEPARATOR.split(rest)[0].strip("()[]"), hanzi=hanzi), ""
 
 
 def _is_toned(text: str) -> bool:
