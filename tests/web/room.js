@@ -25,7 +25,7 @@
     if (target instanceof AudioDestinationNode) {
       open();
       const { stream } = connect.call(this, this.context.createMediaStreamDestination());
-      const echo = new DelayNode(context, { delayTime: 0.05 });
+      const echo = new DelayNode(context, { delayTime: 0.1 });
       connect.call(connect.call(context.createMediaStreamSource(stream), echo), air);
       window.soundsPlayed++;
     }

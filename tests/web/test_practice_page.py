@@ -43,7 +43,8 @@ def expect_notice(page, text):
 
 
 def saved_voice(page):
-    return json.loads(re.search("name=.voice. content='(.*)'", page.request.get("/").text())[1])
+    fresh = page.evaluate("async () => (await fetch('/')).text()")
+    return json.loads(re.search("name=.voice. content='(.*)'", fresh)[1])
 
 
 def test_a_neutral_tone_word_is_correct(page, say, clip):

@@ -97,10 +97,13 @@ def test_a_guest_hears_their_own_voice_corrected_by_keyboard(room, clip):
 
 def test_the_models_sound_is_never_judged(room):
     room.goto("/?text=ma1 ma1 ma1 ma1")
+    button(room, "Record").click()  # An open microphone starts quickly enough to catch an echo.
+    expect(button(room, "Stop")).to_be_visible()
+    room.keyboard.press("Escape")
     button(room, "Slowly").click()
     room.wait_for_function("() => soundsPlayed === 1")
-    room.wait_for_timeout(400)  # Into the first syllable.
-    button(room, "Record").click()
+    room.wait_for_timeout(250)  # Into the first syllable.
+    room.keyboard.press("Space")
     expect(button(room, "Stop")).to_be_visible()
     expect(button(room, "Model")).to_be_disabled()
     room.keyboard.press("m")

@@ -95,9 +95,7 @@ LESSONS = {
             ),
             Point(
                 N_("Where to expect it"),
-                N_(
-                    "In 子, 头 and 们 as endings, and in doubled words. Learn the rest singly."
-                ),
+                N_("In 子, 头 and 们 as endings, and in doubled words. Learn the rest singly."),
                 ("石头 shi2 tou5", "我们 wo3 men5"),
             ),
         ),

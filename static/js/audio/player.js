@@ -2,14 +2,15 @@
 
 import { toHz } from "../voice.js";
 import { audioContext } from "./context.js";
-import { FULL_SCALE, SAMPLE_RATE } from "./pcm.js";
+import { CHUNK_SAMPLES, FULL_SCALE, SAMPLE_RATE } from "./pcm.js";
 
 const PEAK = 0.8;
 const MAX_GAIN = 10;
 const HUM_HARMONICS = [0, 1, 0.7, 0.45, 0.3, 0.16, 0.08]; // Phones cannot play a low fundamental.
 const HUM_VOLUME = 0.35;
 const FADE_S = 0.012;
-const ECHO_MS = 200;
+// A chunk from the microphone holds sound from before it arrives.
+const ECHO_MS = 200 + (1000 * CHUNK_SAMPLES) / SAMPLE_RATE;
 const LONGEST_SPEECH_MS = 15_000;
 
 /** @type {{stop: () => void}|undefined} */
