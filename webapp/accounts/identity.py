@@ -96,12 +96,17 @@ def revoke(token_digests: Collection[str]) -> None:
     """Sign these devices out and hang up their sockets. Commits."""
     db.session.execute(delete(Device).where(Device.token_digest.in_(token_digests)))
     db.session.commit()
+    hang_up(token_digests)
 
-    def is_revoked(handshake: Request) -> bool:
+
+def hang_up(token_digests: Collection[str]) -> None:
+    """Close these devices' sockets."""
+
+    def is_theirs(handshake: Request) -> bool:
         cookie = current_app.session_interface.open_session(current_app, handshake)
         return cookie is not None and digest(cookie.get("token", "")) in token_digests
 
-    sockets.hang_up(current_app, is_revoked)
+    sockets.hang_up(current_app, is_theirs)
 
 
 def role_required(

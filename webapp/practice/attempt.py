@@ -11,6 +11,8 @@ from webapp.accounts.tables import Person
 from webapp.audio import SAMPLE_RATE, Floats
 from webapp.audio.flac import to_flac
 from webapp.audio.pcm import from_pcm, to_pcm
+from webapp.classroom import live
+from webapp.classroom.work import Work, work_named
 from webapp.errors import MALFORMED
 from webapp.mandarin.target import Target
 from webapp.messages import N_, InputError
@@ -58,6 +60,7 @@ class Submission:
         person = stored_visitor()
         attempt, voice = judged(person, self.prompt.target, samples, utterance)
         person.lock()
+        work = work_named(str(self.prompt.ref.get("set", "")))
         if earlier := db.session.get(Attempt, self.id):
             if earlier.person_id != person.id:
                 raise InputError(MALFORMED)
@@ -66,22 +69,27 @@ class Submission:
             person.utc_offset_min = self.utc_offset_min
             if utterance and voice.syllables:
                 person.voice = vars(VoiceProfile(**person.voice or {}).merged(voice))
-            self._store(attempt, person)
+            self._store(attempt, person, work)
         db.session.commit()
+        if work:
+            live.announce(work.assignment.id, work.student.id)
         return outcome_of(attempt) | {"profile": person.voice}
 
-    def _store(self, attempt: Attempt, person: Person) -> None:
+    def _store(self, attempt: Attempt, person: Person, work: Work | None) -> None:
         attempt.id, attempt.day, attempt.meaning = self.id, person.today(), self.prompt.meaning
         sitting = None
         match self.prompt.ref:
             case {"set": str(set_id), "item": int(position)}:
                 attempt.set_id, attempt.position = set_id, position
                 sitting = sitting_named(set_id)
+                if work:
+                    work.hand_in(attempt, position)
         if sitting:
             db.session.refresh(sitting, ["closed_at"])
         db.session.add(attempt)
         attempt.sitting = sitting if sitting and not sitting.closed_at else None
-        if attempt.status == "scored" and not attempt.withheld:
+        occasion = work.assignment if work else attempt.sitting
+        if attempt.status == "scored" and not (occasion and occasion.withholds):
             review.count(attempt)
 
 

@@ -7,6 +7,7 @@ from flask_babel import gettext
 from sqlalchemy import func, select
 
 from webapp.accounts.identity import visitor
+from webapp.classroom.work import assignment_named
 from webapp.mandarin import hanzi as characters
 from webapp.mandarin.drill import DrillSet, Item
 from webapp.mandarin.sets import builtin_sets, four_tones
@@ -40,6 +41,8 @@ def find_set(set_id: str) -> DrillSet:
             return _list_set(found)
     if sitting := sitting_named(set_id):
         return _sitting_set(sitting)
+    if assignment := assignment_named(set_id):
+        return DrillSet(set_id, assignment.title, OWN_GROUP, assignment.items)
     raise InputError(GONE)
 
 

@@ -14,6 +14,7 @@ from flask_socketio import SocketIO
 from webapp.audio import MAX_RECORDING_S, SAMPLE_RATE
 from webapp.audio.live import Listener, Pace
 from webapp.audio.pcm import SAMPLE_BYTES, from_pcm
+from webapp.classroom.work import is_withheld
 from webapp.errors import MALFORMED, UNAVAILABLE, unavailable
 from webapp.language import explain
 from webapp.mandarin.sandhi import LOW
@@ -37,6 +38,7 @@ class Recording:
     submission: Submission
     listener: Listener
     pcm: bytearray
+    shows_pitch: bool
 
 
 def register(socketio: SocketIO) -> None:
@@ -82,7 +84,9 @@ def _start(message: object) -> Reply:
         lambda part: count_syllables(from_pcm(pcm)[part]),
         pace=_pace(message, target),
     )
-    request.environ[RECORDING] = Recording(submission, listener, pcm)
+    request.environ[RECORDING] = Recording(
+        submission, listener, pcm, shows_pitch=not is_withheld(submission.prompt.ref)
+    )
     return {}
 
 
@@ -97,7 +101,10 @@ def _hear(recording: Recording, offset: int, chunk: bytes) -> Reply:
     progress = recording.listener.hear(from_pcm(chunk))
     request.environ[RECORDING] = recording
     return {
-        "f0_hz": [None if math.isnan(hz) else round(hz, 1) for hz in progress.f0_hz.tolist()],
+        "f0_hz": [
+            round(hz, 1) if recording.shows_pitch and not math.isnan(hz) else None
+            for hz in progress.f0_hz.tolist()
+        ],
         "speech_start_s": progress.speech_start_s,
         "finished": progress.finished,
     }

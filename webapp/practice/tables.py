@@ -108,9 +108,7 @@ class Attempt(Base):
     @property
     def withheld(self) -> bool:
         """Whether the speaker may not see its verdict yet."""
-        sitting = self.sitting
-        is_secret = sitting is not None and sitting.withholds and sitting.closed_at is None
-        return is_secret and self.status == "scored"
+        return self.status == "scored" and not self.counted
 
 
 class Recording(Base):

@@ -23,6 +23,7 @@ from sqlalchemy import select
 from webapp.accounts.identity import role_required, visitor
 from webapp.audio.decoding import decode
 from webapp.audio.pcm import to_base64
+from webapp.classroom.work import is_withheld
 from webapp.messages import N_, InputError
 from webapp.practice.prompt import Prompt, find_prompt
 from webapp.scoring.correction import corrected
@@ -64,6 +65,8 @@ def correction() -> dict[str, Any]:
     with uploaded_file("audio") as file:
         prompt = _prompt(request.form["prompt"])
         samples = decode(file)
+    if is_withheld(prompt.ref):
+        abort(403)
     known = visitor().voice
     result = score(samples, prompt.target, profile=VoiceProfile(**known) if known else None)
     if result.status != "scored":

@@ -64,6 +64,24 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "classes",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("teacher_id", sa.String(length=32), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("time_zone", sa.Text(), nullable=False),
+        sa.Column("code", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("archived_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["teacher_id"], ["people.id"], name=op.f("fk_classes_teacher_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_classes")),
+        sa.UniqueConstraint("code", name=op.f("uq_classes_code")),
+    )
+    with op.batch_alter_table("classes", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_classes_teacher_id"), ["teacher_id"], unique=False)
+
+    op.create_table(
         "devices",
         sa.Column("token_digest", sa.Text(), nullable=False),
         sa.Column("person_id", sa.String(length=32), nullable=False),
@@ -145,6 +163,27 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_word_lists_person_id"), ["person_id"], unique=False)
 
     op.create_table(
+        "assignments",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("class_id", sa.String(length=32), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("instructions", sa.Text(), nullable=False),
+        sa.Column("tries", sa.Integer(), nullable=True),
+        sa.Column("for_everyone", sa.Boolean(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=True),
+        sa.Column("released_at", sa.DateTime(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("size", sa.Integer(), nullable=False),
+        sa.Column("item_fields", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["class_id"], ["classes.id"], name=op.f("fk_assignments_class_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_assignments")),
+    )
+    with op.batch_alter_table("assignments", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_assignments_class_id"), ["class_id"], unique=False)
+
+    op.create_table(
         "attempts",
         sa.Column("id", sa.String(length=32), nullable=False),
         sa.Column("person_id", sa.String(length=32), nullable=False),
@@ -210,6 +249,97 @@ def upgrade() -> None:
         batch_op.create_index(
             batch_op.f("ix_list_words_list_id_position"), ["list_id", "position"], unique=False
         )
+
+    op.create_table(
+        "students",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("class_id", sa.String(length=32), nullable=False),
+        sa.Column("person_id", sa.String(length=32), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("folded_name", sa.Text(), nullable=False),
+        sa.Column("number", sa.Text(), nullable=False),
+        sa.Column("key_digest", sa.Text(), nullable=True),
+        sa.Column("joined_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["class_id"], ["classes.id"], name=op.f("fk_students_class_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["person_id"], ["people.id"], name=op.f("fk_students_person_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_students")),
+        sa.UniqueConstraint(
+            "class_id",
+            "folded_name",
+            "number",
+            name=op.f("uq_students_class_id_folded_name_number"),
+        ),
+        sa.UniqueConstraint("class_id", "person_id", name=op.f("uq_students_class_id_person_id")),
+        sa.UniqueConstraint("key_digest", name=op.f("uq_students_key_digest")),
+    )
+    with op.batch_alter_table("students", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_students_person_id"), ["person_id"], unique=False)
+
+    op.create_table(
+        "answers",
+        sa.Column("attempt_id", sa.String(length=32), nullable=False),
+        sa.Column("assignment_id", sa.String(length=32), nullable=False),
+        sa.Column("student_id", sa.String(length=32), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("late", sa.Boolean(), nullable=False),
+        sa.Column("verdicts", sa.Text(), nullable=False),
+        sa.Column("heard", sa.Text(), nullable=False),
+        sa.Column("certainty", sa.Double(), nullable=False),
+        sa.Column("teacher_verdicts", sa.Text(), nullable=False),
+        sa.Column("teacher_heard", sa.Text(), nullable=False),
+        sa.Column("comment", sa.Text(), nullable=False),
+        sa.Column("marked_at", sa.DateTime(), nullable=True),
+        sa.Column("second_look", sa.Boolean(), nullable=False),
+        sa.Column("question", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name=op.f("fk_answers_assignment_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["attempt_id"], ["attempts.id"], name=op.f("fk_answers_attempt_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["student_id"], ["students.id"], name=op.f("fk_answers_student_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("attempt_id", name=op.f("pk_answers")),
+        sa.UniqueConstraint(
+            "assignment_id",
+            "student_id",
+            "position",
+            "number",
+            name=op.f("uq_answers_assignment_id_student_id_position_number"),
+        ),
+    )
+    with op.batch_alter_table("answers", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_answers_student_id"), ["student_id"], unique=False)
+
+    op.create_table(
+        "assignees",
+        sa.Column("assignment_id", sa.String(length=32), nullable=False),
+        sa.Column("student_id", sa.String(length=32), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name=op.f("fk_assignees_assignment_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["student_id"],
+            ["students.id"],
+            name=op.f("fk_assignees_student_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", "student_id", name=op.f("pk_assignees")),
+    )
+    with op.batch_alter_table("assignees", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_assignees_student_id"), ["student_id"], unique=False)
 
     op.create_table(
         "recordings",

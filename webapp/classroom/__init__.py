@@ -1,0 +1,1 @@
+"""Classes, their students, assignments and marking."""

@@ -1,0 +1,102 @@
+"""Giving an assignment, ending a test, and taking an assignment back."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlalchemy import delete, select
+
+from webapp.classroom.access import require_active
+from webapp.classroom.tables import Answer, Assignment, Classroom, Student
+from webapp.mandarin.drill import Item
+from webapp.messages import N_, InputError
+from webapp.practice import review
+from webapp.practice.tables import Attempt
+from webapp.storage.base import now
+from webapp.storage.database import db
+
+MAX_WORDS = 500
+MAX_TRIES = 10
+MAX_TITLE_LENGTH = 120
+MAX_NOTE_LENGTH = 1000
+
+
+def create_assignment(
+    classroom: Classroom,
+    title: str,
+    items: Sequence[Item],
+    *,
+    due_at: datetime | None = None,
+    tries: int | None = None,
+    students: Sequence[Student] | None = None,
+    instructions: str = "",
+) -> Assignment:
+    """Give these words to some students, or to the whole class. `tries` makes a test. Commits."""
+    require_active(classroom)
+    if not 0 < len(items) <= MAX_WORDS:
+        raise InputError(
+            N_("That is %(count)s words. An assignment has 1 to %(limit)s."),
+            count=len(items),
+            limit=MAX_WORDS,
+        )
+    if tries is not None and not 0 < tries <= MAX_TRIES:
+        raise InputError(N_("A test allows 1 to %(limit)s tries a word."), limit=MAX_TRIES)
+    assignment = Assignment(
+        classroom=classroom,
+        tries=tries,
+        due_at=due_at,
+        size=len(items),
+        item_fields=[vars(item) for item in items],
+    )
+    describe(assignment, title, instructions, students)
+    db.session.add(assignment)
+    db.session.commit()
+    return assignment
+
+
+def describe(
+    assignment: Assignment, title: str, instructions: str, students: Sequence[Student] | None
+) -> None:
+    """Set what it says and whom it is for: None is the whole class."""
+    title = " ".join(title.split())
+    if not 0 < len(title) <= MAX_TITLE_LENGTH:
+        raise InputError(N_("Type a name of up to %(limit)s characters."), limit=MAX_TITLE_LENGTH)
+    if students is not None and not students:
+        raise InputError(N_("Choose at least one student."))
+    assignment.title, assignment.instructions = title, tidy_note(instructions)
+    assignment.for_everyone, assignment.chosen = students is None, list(students or ())
+
+
+def tidy_note(typed: str) -> str:
+    """Instructions, a comment or a question, with each line break as one character."""
+    note = "\n".join(typed.replace("\0", "").strip().splitlines())
+    if len(note) > MAX_NOTE_LENGTH:
+        raise InputError(N_("Write at most %(limit)s characters."), limit=MAX_NOTE_LENGTH)
+    return note
+
+
+def release(assignment: Assignment) -> None:
+    """End a test, and let its students see their verdicts. Commits."""
+    assignment.released_at = assignment.released_at or now()
+    db.session.commit()
+    for student in assignment.classroom.students:
+        show_verdicts(student, assignment)
+
+
+def delete_assignment(assignment: Assignment) -> None:
+    """Delete it with its marks. Each student keeps their attempts, as practice. Commits."""
+    if assignment.is_test:
+        release(assignment)
+    db.session.execute(delete(Assignment).filter_by(id=assignment.id))
+    db.session.commit()
+
+
+def show_verdicts(student: Student, assignment: Assignment | None = None) -> None:
+    """Count a student's withheld attempts, at one assignment or all, as progress. Commits."""
+    withheld = select(Attempt).filter_by(counted=False, status="scored").join(Answer)
+    withheld = withheld.where(Answer.student_id == student.id).order_by(Attempt.created_at)
+    if assignment:
+        withheld = withheld.where(Answer.assignment_id == assignment.id)
+    student.person.lock()
+    for attempt in db.session.scalars(withheld).all():
+        review.count(attempt)
+    db.session.commit()
