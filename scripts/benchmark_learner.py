@@ -19,7 +19,7 @@ from tests.history import add_history
 from tests.web.visitor import PASSWORD
 from webapp.accounts.credentials import find_account
 from webapp.app import create_app
-from webapp.lists.editing import MAX_WORDS
+from webapp.importing.words import MAX_WORDS
 from webapp.mandarin.sets import builtin_sets
 from webapp.mock.views import EARLIER_TESTS
 from webapp.storage.location import DATABASE_FILE

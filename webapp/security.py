@@ -1,8 +1,9 @@
 """Headers that confine what a page may do, and the check that a change came from our page."""
 
 import mimetypes
+from typing import TypeVar
 
-from flask import Flask, Response, abort, request
+from flask import Flask, Response, abort, current_app, request
 from flask_wtf.csrf import generate_csrf, validate_csrf
 from markupsafe import Markup
 from werkzeug.middleware.proxy_fix import ProxyFix
@@ -19,6 +20,9 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 MAX_FORM_BYTES = 500_000
+MAX_LARGE_FORM_BYTES = 5_000_000  # A character can take nine bytes.
+
+View = TypeVar("View")
 
 
 def init_app(app: Flask) -> None:
@@ -33,6 +37,12 @@ def init_app(app: Flask) -> None:
     app.wsgi_app = ProxyFix(app.wsgi_app, x_for=1, x_proto=1)  # type: ignore[method-assign]
 
 
+def large_form(view: View) -> View:
+    """Let a view take a form that holds a whole imported file."""
+    vars(view)["max_form_bytes"] = MAX_LARGE_FORM_BYTES
+    return view
+
+
 def _csrf_field() -> Markup:
     return Markup('<input type="hidden" name="csrf_token" value="{}">').format(generate_csrf())
 
@@ -43,7 +53,9 @@ def _check_csrf() -> None:
         return
     token = request.headers.get("X-CSRF-Token")
     if request.mimetype == "application/x-www-form-urlencoded":
-        request.max_content_length = MAX_FORM_BYTES
+        view = current_app.view_functions[request.endpoint or ""]
+        limit = getattr(view, "max_form_bytes", MAX_FORM_BYTES)
+        request.max_content_length = request.max_form_memory_size = limit
         token = token or request.form.get("csrf_token")
     try:
         validate_csrf(token)

@@ -59,6 +59,7 @@ export class Model {
     if (recording) {
       const labels = {
         teacher: _("Model: your teacher, %(credit)s.", recording),
+        own: _("Model: your own recording."),
         native: _("Model: a native speaker, %(credit)s.", recording),
       };
       return { label: labels[recording.kind], sound: () => play(fromBase64(recording.pcm)) };

@@ -4,7 +4,7 @@ import { CHARACTERS, html, PHONETIC } from "./elements.js";
 import { _ } from "./i18n.js";
 
 /** @param {import("./types.js").Prompt} prompt */
-export function promptLines({ target: { characters, phonetic, syllables }, meaning }) {
+export function promptLines({ target: { characters, phonetic, syllables }, meaning, picture }) {
   const changes = syllables
     .filter(({ tone, expected }) => tone !== expected)
     .map(({ phonetic: syllable, expected: tone }) =>
@@ -14,6 +14,7 @@ export function promptLines({ target: { characters, phonetic, syllables }, meani
     );
   const notes = [meaning, ...new Set(changes)].filter(Boolean).join(" · ");
   return [
+    picture && html("img", { class: "picture", src: picture, alt: "" }),
     characters
       ? html("p", { class: "headword hanzi", lang: CHARACTERS }, characters)
       : html("p", { class: "headword", lang: PHONETIC }, phonetic),

@@ -14,10 +14,11 @@
  * @property {Record<string, string|number>} ref
  * @property {{characters: string, phonetic: string, syllables: Syllable[]}} target
  * @property {string} meaning
+ * @property {string|null} picture Its address.
  * @property {Contour[]} melody
  *
  * @typedef {object} Voices What the server has for hearing a prompt.
- * @property {{kind: "teacher"|"native", credit: string, pcm: string}|null} recording
+ * @property {{kind: "teacher"|"own"|"native", credit: string, pcm: string}|null} recording
  * @property {string} speakable Characters that a synthetic voice will read rightly, or "".
  *
  * @typedef {{characters: string, phonetic: string}} Word

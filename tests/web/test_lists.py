@@ -24,7 +24,7 @@ def edit(client, list_id, **changes):
 def test_good_words_are_kept_once_and_bad_ones_stay_in_the_box(client):
     response, _ = create(client, "咖啡\nxong1\n咖啡、米饭")
     assert [word["hanzi"] for word in words_of(client)] == ["咖啡", "米饭"]
-    assert ">xong1</textarea>" in response.text
+    assert ">\nxong1</textarea>" in response.text
 
 
 def test_a_refused_form_keeps_what_was_typed_and_stores_nothing(client, monkeypatch):
@@ -33,14 +33,14 @@ def test_a_refused_form_keeps_what_was_typed_and_stores_nothing(client, monkeypa
     response = edit(client, list_id, words="饺子", title="Renamed")
     assert response.status_code == 422
     assert "can hold 2 words" in response.text
-    assert ">饺子</textarea>" in response.text
+    assert ">\n饺子</textarea>" in response.text
     assert client.exported()["word_lists.json"][0]["title"] == "Lesson 1"
 
 
 def test_the_dictionarys_meaning_follows_the_chosen_reading(client):
     _, list_id = create(client, "东西")
     [word] = words_of(client)
-    assert 'value="dong1 xi1"' in client.get(f"/lists/{list_id}").text
+    assert 'data-reading="dōng xī"' in client.get(f"/lists/{list_id}").text
     edit(client, list_id, **{f"pinyin-{word['id']}": "dong1 xi1"})
     prompt = client.get(f"/api/sets/list-{list_id}/0").json
     assert prompt["target"]["pinyin"] == "dong1 xi1"

@@ -1,7 +1,6 @@
 """`tonetrace sets`: list the built-in drill sets, or the items of one."""
 
 import json
-from dataclasses import asdict
 from itertools import groupby
 
 import click
@@ -39,7 +38,8 @@ def _print_sets(drill_sets: list[DrillSet], as_json: bool) -> None:
 
 def _print_items(drill_set: DrillSet, as_json: bool) -> None:
     if as_json:
-        click.echo(json.dumps([asdict(item) for item in drill_set.items]))
+        fields = ("hanzi", "traditional", "pinyin", "meaning")
+        click.echo(json.dumps([{f: getattr(item, f) for f in fields} for item in drill_set.items]))
         return
     for item in drill_set.items:
         click.echo(f"{item.hanzi}\t{item.target().marked}\t{item.meaning}")

@@ -3,112 +3,185 @@
 import math
 from collections.abc import Sequence
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 from sqlalchemy import func, select
 
 from webapp.accounts.credentials import MAX_NAME_LENGTH, tidy_name
-from webapp.accounts.identity import stored_visitor, visitor
+from webapp.accounts.identity import stored_visitor
+from webapp.exporting.sheets import Sheet, download
 from webapp.forms import form_page
+from webapp.importing.rows import Problem
+from webapp.importing.words import MAX_MEANING_LENGTH, read_words
 from webapp.language import explain
-from webapp.lists import editing
-from webapp.mandarin.wordlist import MAX_MEANING_LENGTH
+from webapp.lists import editing, media
+from webapp.lists.flags import flags
+from webapp.mandarin.drill import DrillSet
+from webapp.mandarin.sets import builtin_groups, builtin_sets
+from webapp.mandarin.target import parse_target
+from webapp.messages import N_, InputError
+from webapp.practice.sources import find_set, own_lists, shown_title
 from webapp.practice.tables import ListWord, WordList
+from webapp.security import large_form
 from webapp.storage.database import db
 
 WORDS_ON_PAGE = 50
 PROBLEMS_SHOWN = 10
 
-blueprint = Blueprint("lists", __name__, url_prefix="/lists")
+blueprint = Blueprint("lists", __name__)
 blueprint.context_processor(
-    lambda: {"max_title_length": MAX_NAME_LENGTH, "max_meaning_length": MAX_MEANING_LENGTH}
+    lambda: {
+        "max_title_length": MAX_NAME_LENGTH,
+        "max_meaning_length": MAX_MEANING_LENGTH,
+        "library": builtin_groups(),
+    }
 )
 
 
-@blueprint.route("", methods=["GET", "POST"])
+@blueprint.route("/lists", methods=["GET", "POST"])
+@large_form
 def index() -> ResponseReturnValue:
     """The visitor's lists, and a form for a new one."""
 
     def show(error: str | None) -> str:
         size = select(func.count()).where(ListWord.list_id == WordList.id).scalar_subquery()
-        own = select(WordList, size).where(WordList.person_id == visitor().id)
-        lists = db.session.execute(own.order_by(WordList.created_at.desc())).all()
-        return render_template("lists/index.html", lists=lists, error=error)
+        own = own_lists().add_columns(size).order_by(WordList.created_at.desc())
+        return render_template("lists/index.html", lists=db.session.execute(own).all(), error=error)
 
     def act() -> ResponseReturnValue:
-        entries, problems = editing.read_words(request.form["words"])
+        reading = read_words(request.form["words"])
         word_list = editing.new_list(stored_visitor(), request.form["title"])
-        return _saved(word_list, editing.add_words(word_list, entries), problems)
+        added = editing.add_words(word_list, [entry for _, entry in reading.found])
+        return _saved(word_list, added, reading.problems)
 
     return form_page(show, act)
 
 
-@blueprint.route("/<list_id>", methods=["GET", "POST"])
+@blueprint.route("/lists/<list_id>", methods=["GET", "POST"])
+@large_form
 def edit(list_id: str) -> ResponseReturnValue:
-    """Rename a list, change or remove a page of its words, and add more."""
+    """Rename a list, change, move or remove a page of its words, and add more."""
     word_list = _own(list_id)
 
     def act() -> ResponseReturnValue:
-        form = request.form
-        entries, problems = editing.read_words(form["words"])
-        word_list.title = tidy_name(form["title"])
-        shown = ListWord.id.in_(form.getlist("word")[:WORDS_ON_PAGE])
-        words = select(ListWord).filter_by(list_id=list_id).where(shown)
-        for word in db.session.scalars(words).all():
-            if word.id in form.getlist("remove"):
-                db.session.delete(word)
-            else:
-                editing.change_word(word, form[f"pinyin-{word.id}"], form[f"meaning-{word.id}"])
-        return _saved(word_list, editing.add_words(word_list, entries), problems)
+        reading = read_words(request.form["words"])
+        word_list.title = tidy_name(request.form["title"])
+        _change_words(word_list)
+        added = editing.add_words(word_list, [entry for _, entry in reading.found])
+        return _saved(word_list, added, reading.problems)
 
     return form_page(lambda error: _editor(word_list, request.form.get("words", ""), error), act)
 
 
-@blueprint.post("/<list_id>/delete")
+@blueprint.post("/lists/copy")
+def copy() -> ResponseReturnValue:
+    """Make a list from a built-in set or from another list, with its recordings and pictures."""
+    source = _copyable(request.form["set"])
+    suffix = gettext("(copy)")
+    title = f"{shown_title(source)[: MAX_NAME_LENGTH - len(suffix) - 1]} {suffix}"
+    items = source.items[:]
+    word_list = editing.new_list(stored_visitor(), title)
+    return _saved(word_list, editing.add_words(word_list, items), [])
+
+
+@blueprint.get("/api/library/<set_id>")
+def library_text(set_id: str) -> dict[str, str]:
+    """A built-in set as lines for the box, where the unwanted ones can be deleted."""
+    drill_set = builtin_sets().get(set_id) or abort(404)
+    lines = (f"{item.hanzi}\t{item.target().marked}" for item in drill_set.items)
+    return {"text": "\n".join(lines), "title": shown_title(drill_set)}
+
+
+@blueprint.get("/lists/<list_id>/export.<any(xlsx, csv):kind>")
+def export(list_id: str, kind: str) -> Response:
+    """The list as a spreadsheet that imports as the same list."""
+    word_list = _own(list_id)
+    rows = (
+        (w.hanzi, parse_target(w.pinyin).marked, w.meaning, gettext("yes") if w.exact else "")
+        for w in word_list.words
+    )
+    headings = [gettext("Characters"), gettext("Pinyin"), gettext("Meaning"), gettext("Exact")]
+    columns = list(zip(headings, (14, 20, 40, 8), strict=True))
+    return download(word_list.title, kind, [Sheet(gettext("Words"), columns, rows)])
+
+
+@blueprint.post("/lists/<list_id>/delete")
 def delete(list_id: str) -> ResponseReturnValue:
-    """Delete a list. Attempts on its words stay."""
-    db.session.delete(_own(list_id))
+    """Delete a list. Attempts on its words stay, and so do assignments made from it."""
+    editing.discard(_own(list_id))
     db.session.commit()
     flash(gettext("The list is deleted."))
     return redirect(url_for(".index"), 303)
 
 
 def _own(list_id: str) -> WordList:
-    own = select(WordList).filter_by(id=list_id, person_id=visitor().id)
-    return db.one_or_abort(own)
+    return db.one_or_abort(own_lists().filter_by(id=list_id))
 
 
-def _saved(word_list: WordList, added: int, problems: list[editing.Problem]) -> ResponseReturnValue:
+def _copyable(set_id: str) -> DrillSet:
+    """Not an assignment: its recordings and pictures stay its teacher's."""
+    if not (set_id in builtin_sets() or set_id.startswith("four-tones-")):
+        set_id = _own(set_id.removeprefix("list-")).set_id
+    return find_set(set_id)
+
+
+def _change_words(word_list: WordList) -> None:
+    form, places = request.form, {}
+    shown = ListWord.id.in_(form.getlist("word")[:WORDS_ON_PAGE])
+    words = select(ListWord).filter_by(list_id=word_list.id).where(shown)
+    for word in db.session.scalars(words).all():
+        if word.id in form.getlist("remove"):
+            db.session.delete(word)
+            continue
+        pinyin, meaning = form[f"pinyin-{word.id}"], form[f"meaning-{word.id}"]
+        try:
+            editing.change_word(word, pinyin, meaning, exact=word.id in form.getlist("exact"))
+        except InputError as error:
+            name = word.hanzi or word.pinyin
+            raise InputError(N_("%(word)s: %(why)s"), word=name, why=explain(error)) from error
+        number = form.get(f"number-{word.id}", type=int)
+        if number is not None and number != form.get(f"was-{word.id}", type=int):
+            places[word.id] = number - 1
+    media.collect(word_list.person_id)
+    if places:
+        editing.move_words(word_list, places)
+
+
+def _saved(word_list: WordList, added: int, problems: Sequence[Problem]) -> ResponseReturnValue:
     """Commit. Words that could not be read stay in the box, to be mended."""
     db.session.commit()
     if "practise" in request.form and not problems and word_list.words:
         return redirect(url_for("practice.page", set=word_list.set_id), 303)
     flash(gettext("Saved. Words added: %(count)s.", count=added) if added else gettext("Saved."))
     if problems:
-        return _editor(word_list, "\n".join(piece.text for piece, _ in problems), None, problems)
+        return _editor(word_list, "\n".join(problem.text for problem in problems), None, problems)
     return redirect(url_for(".edit", list_id=word_list.id, page=request.args.get("page")), 303)
 
 
 def _editor(
-    word_list: WordList, typed: str, error: str | None, problems: Sequence[editing.Problem] = ()
+    word_list: WordList, typed: str, error: str | None, problems: Sequence[Problem] = ()
 ) -> str:
     in_list = select(ListWord).filter_by(list_id=word_list.id)
     size = db.session.execute(in_list.with_only_columns(func.count())).scalar_one()
     pages = max(math.ceil(size / WORDS_ON_PAGE), 1)
     page = min(max(request.args.get("page", 1, type=int), 1), pages)
+    first = (page - 1) * WORDS_ON_PAGE
     words = db.session.scalars(
-        in_list.order_by(ListWord.position).offset((page - 1) * WORDS_ON_PAGE).limit(WORDS_ON_PAGE)
+        in_list.order_by(ListWord.position).offset(first).limit(WORDS_ON_PAGE)
     )
     return render_template(
         "lists/edit.html",
         list=word_list,
         size=size,
-        words=[(word, editing.choices(word)) for word in words],
+        first=first,
+        words=[(word, flags(word.hanzi, word.pinyin, exact=word.exact)) for word in words],
         page=page,
         pages=pages,
         typed=typed,
         error=error,
+        # After a refusal the form shows what was typed; after saving, what is stored.
+        form=request.form if error else {},
         problem_count=len(problems),
-        problems=[(piece, explain(cause)) for piece, cause in problems[:PROBLEMS_SHOWN]],
+        problems=[(p, explain(p.error)) for p in problems[:PROBLEMS_SHOWN]],
     )

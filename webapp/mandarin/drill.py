@@ -11,12 +11,18 @@ from webapp.mandarin.target import Target, parse_target
 
 @dataclass(frozen=True)
 class Item:
-    """Something to practise. `pinyin` is the dictionary reading, with tone numbers."""
+    """Something to practise. `pinyin` is the dictionary reading, with tone numbers.
+
+    If `exact`, those very tones are to be said. The ids name what the set's maker added to it.
+    """
 
     hanzi: str
     traditional: str
     pinyin: str
     meaning: str
+    exact: bool = False
+    recording_id: str | None = None
+    picture_id: str | None = None
 
     @classmethod
     def of(cls, word: Word) -> "Item":
@@ -26,7 +32,8 @@ class Item:
 
     def target(self) -> Target:
         """What to say. It also spells the item with tone marks and in zhuyin."""
-        return parse_target(self.pinyin, hanzi=self.hanzi)
+        target = parse_target(self.pinyin, hanzi=self.hanzi)
+        return target.as_written() if self.exact else target
 
 
 @dataclass(frozen=True)

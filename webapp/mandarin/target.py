@@ -57,6 +57,19 @@ class Target:
                 syllables[i] = replace(syllables[i], expected=RISING, accepted=accepted)
         return replace(self, syllables=tuple(syllables))
 
+    def as_written(self) -> "Target":
+        """The target in which only the written tones pass: no sandhi, and no optional neutral."""
+        syllables = (
+            replace(
+                s,
+                expected=s.tone,
+                accepted=frozenset({s.tone}),
+                citation=s.citation if s.tone == NEUTRAL else None,
+            )
+            for s in self.syllables
+        )
+        return replace(self, syllables=tuple(syllables))
+
     def to_json(self) -> dict[str, Any]:
         """The target for a page. `parse_target` makes it again from its first three fields."""
         return {

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from flask import url_for
+
 from webapp.errors import MALFORMED
 from webapp.mandarin.drill import DrillSet
 from webapp.mandarin.target import Target, readings
@@ -21,6 +23,8 @@ class Prompt:
     ref: dict[str, str | int]
     target: Target
     meaning: str = ""
+    recording_id: str | None = None
+    picture_id: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         """All that a page needs to show it before any attempt."""
@@ -28,6 +32,8 @@ class Prompt:
             **self.sound_json(),
             "target": written(self.target),
             "meaning": self.meaning,
+            "picture": self.picture_id
+            and url_for("media.picture", set_id=self.ref["set"], index=self.ref["item"]),
         }
 
     def sound_json(self) -> dict[str, Any]:
@@ -39,7 +45,13 @@ class Prompt:
 def set_prompts(drill_set: DrillSet, first: int, count: int) -> list[Prompt]:
     """A run of a set's items."""
     return [
-        Prompt({"set": drill_set.id, "item": index}, item.target(), item.meaning)
+        Prompt(
+            {"set": drill_set.id, "item": index},
+            item.target(),
+            item.meaning,
+            item.recording_id,
+            item.picture_id,
+        )
         for index, item in enumerate(drill_set.items[first : first + count], first)
     ]
 

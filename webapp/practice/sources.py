@@ -1,10 +1,11 @@
 """Everything that can be practised is a drill set with an id: built in, a list or a sitting."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Protocol, overload
 
 from flask_babel import gettext
-from sqlalchemy import func, select
+from sqlalchemy import Select, func, select
 
 from webapp.accounts.identity import visitor
 from webapp.classroom.work import assignment_named
@@ -37,7 +38,7 @@ def find_set(set_id: str) -> DrillSet:
     match set_id.rsplit("-", 1):
         case ["four-tones", syllable]:
             return four_tones(syllable)
-        case ["list", id_] if (found := db.session.get(WordList, id_)) and _is_own(found):
+        case ["list", id_] if found := db.session.scalar(own_lists().filter_by(id=id_)):
             return _list_set(found)
     if sitting := sitting_named(set_id):
         return _sitting_set(sitting)
@@ -53,10 +54,15 @@ def sitting_named(set_id: str) -> Sitting | None:
     return sitting if sitting and _is_own(sitting) else None
 
 
+def own_lists() -> Select[WordList]:
+    """The lists that the visitor can edit."""
+    return select(WordList).filter_by(person_id=visitor().id, frozen=False)
+
+
 def own_sets() -> list[DrillSet]:
     """The visitor's rounds under way and their lists, for a menu. Titles are ready to show."""
     rounds = select(Sitting).filter_by(person_id=visitor().id, closed_at=None, withholds=False)
-    lists = select(WordList).filter_by(person_id=visitor().id).where(WordList.words.any())
+    lists = own_lists().where(WordList.words.any())
     return [
         *map(_sitting_set, db.session.scalars(rounds.order_by(Sitting.kind))),
         *map(_list_set, db.session.scalars(lists.order_by(WordList.created_at))),
@@ -73,12 +79,19 @@ def item_of(word: StoredWord) -> Item:
     return Item(word.hanzi, characters.traditional(word.hanzi), word.pinyin, word.meaning)
 
 
-class _ListItems(Sequence[Item]):
+def list_item(word: ListWord) -> Item:
+    """A list's word, with all that its maker chose and added."""
+    return replace(
+        item_of(word), exact=word.exact, recording_id=word.recording_id, picture_id=word.picture_id
+    )
+
+
+class ListItems(Sequence[Item]):
     """A list's words, read only as far as they are asked for."""
 
-    def __init__(self, word_list: WordList) -> None:
-        self._words = select(ListWord).filter_by(list_id=word_list.id).order_by(ListWord.position)
-        self._count = select(func.count()).where(ListWord.list_id == word_list.id)
+    def __init__(self, list_id: str) -> None:
+        self._words = select(ListWord).filter_by(list_id=list_id).order_by(ListWord.position)
+        self._count = select(func.count()).where(ListWord.list_id == list_id)
 
     def __len__(self) -> int:
         return db.session.execute(self._count).scalar_one()
@@ -92,15 +105,15 @@ class _ListItems(Sequence[Item]):
         if isinstance(chosen, int):
             return self[chosen : chosen + 1][0]
         words = db.session.scalars(self._words.offset(chosen.start).limit(len(chosen)))
-        return [item_of(word) for word in words]
+        return [list_item(word) for word in words]
 
 
-def _is_own(row: WordList | Sitting) -> bool:
+def _is_own(row: Sitting) -> bool:
     return row.person_id == visitor().id
 
 
 def _list_set(word_list: WordList) -> DrillSet:
-    return DrillSet(word_list.set_id, word_list.title, OWN_GROUP, _ListItems(word_list))
+    return DrillSet(word_list.set_id, word_list.title, OWN_GROUP, ListItems(word_list.id))
 
 
 def _sitting_set(sitting: Sitting) -> DrillSet:

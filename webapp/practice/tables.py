@@ -146,6 +146,7 @@ class WordList(Base):
     id: Mapped[Id]
     person_id: Mapped[PersonId]
     title: Mapped[str]
+    frozen: Mapped[bool] = mapped_column(default=False)  # An assignment's copy, never edited.
     created_at: Mapped[CreatedAt]
 
     words: Mapped[list["ListWord"]] = relationship(
@@ -170,3 +171,10 @@ class ListWord(Base):
     hanzi: Mapped[str]
     pinyin: Mapped[str]
     meaning: Mapped[str]
+    exact: Mapped[bool] = mapped_column(default=False)  # The tones as written, with no sandhi.
+    recording_id: Mapped[str | None] = mapped_column(
+        ForeignKey("list_recordings.id", ondelete="SET NULL"), index=True
+    )
+    picture_id: Mapped[str | None] = mapped_column(
+        ForeignKey("list_pictures.id", ondelete="SET NULL"), index=True
+    )

@@ -1,6 +1,5 @@
 """The recording to play as the model for a prompt, and what a synthetic voice may read instead."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from io import BytesIO
 from typing import Literal
@@ -8,14 +7,18 @@ from typing import Literal
 import numpy as np
 from sqlalchemy import select
 
+from webapp.accounts.identity import visitor
+from webapp.accounts.tables import Person
 from webapp.audio import SAMPLE_RATE, Floats
 from webapp.audio.decoding import decode
 from webapp.audio.pitch import track_pitch
 from webapp.audio.resynthesis import resynthesise
+from webapp.lists.tables import ListRecording
 from webapp.mandarin import hanzi, lexicon
 from webapp.mandarin.target import Target, readings
 from webapp.messages import InputError
 from webapp.practice.prompt import Prompt
+from webapp.scoring.result import Result
 from webapp.scoring.scorer import score
 from webapp.storage.database import db
 from webapp.voices.tables import NativeRecording, Voice
@@ -28,9 +31,20 @@ SLOW_RATE = 0.55
 class ModelRecording:
     """Someone saying the prompt well."""
 
-    kind: Literal["teacher", "native"]
+    kind: Literal["teacher", "own", "native"]
     credit: str
     samples: Floats
+
+
+def list_recording(prompt: Prompt) -> ModelRecording | None:
+    """What the set's maker recorded for the word. It stands, whatever the scorer hears in it."""
+    found = select(ListRecording.flac, Person).join(Person)
+    row = db.session.execute(found.where(ListRecording.id == prompt.recording_id)).first()
+    if not row:
+        return None
+    flac, maker = row
+    kind: Literal["own", "teacher"] = "own" if maker.id == visitor().id else "teacher"
+    return ModelRecording(kind, maker.name, decode(BytesIO(flac)))
 
 
 def native_recording(prompt: Prompt) -> ModelRecording | None:
@@ -49,19 +63,19 @@ def native_recording(prompt: Prompt) -> ModelRecording | None:
         samples = decode(BytesIO(audio or b""))
         result = score(samples, target)
         if result.accepted:
-            start = max(round((result.syllables[0].start_s - MARGIN_S) * SAMPLE_RATE), 0)
-            end = round((result.syllables[-1].end_s + MARGIN_S) * SAMPLE_RATE)
-            return ModelRecording("native", credit, samples[start:end])
+            return ModelRecording("native", credit, spoken_part(samples, result))
     return None
 
 
-# Best first. A teacher's recording of the item belongs at the front.
-FINDERS: list[Callable[[Prompt], ModelRecording | None]] = [native_recording]
+def spoken_part(samples: Floats, result: Result) -> Floats:
+    """A scored recording without the wait before and after."""
+    start = max(round((result.syllables[0].start_s - MARGIN_S) * SAMPLE_RATE), 0)
+    return samples[start : round((result.syllables[-1].end_s + MARGIN_S) * SAMPLE_RATE)]
 
 
 def model_recording(prompt: Prompt) -> ModelRecording | None:
     """The best recording that there is."""
-    return next(filter(None, (find(prompt) for find in FINDERS)), None)
+    return list_recording(prompt) or native_recording(prompt)
 
 
 def slowed(samples: Floats) -> Floats:

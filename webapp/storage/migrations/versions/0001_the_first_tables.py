@@ -113,6 +113,40 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_links_person_id"), ["person_id"], unique=False)
 
     op.create_table(
+        "list_pictures",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("person_id", sa.String(length=32), nullable=False),
+        sa.Column("webp", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["person_id"],
+            ["people.id"],
+            name=op.f("fk_list_pictures_person_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_list_pictures")),
+    )
+    with op.batch_alter_table("list_pictures", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_list_pictures_person_id"), ["person_id"], unique=False)
+
+    op.create_table(
+        "list_recordings",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("person_id", sa.String(length=32), nullable=False),
+        sa.Column("flac", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["person_id"],
+            ["people.id"],
+            name=op.f("fk_list_recordings_person_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_list_recordings")),
+    )
+    with op.batch_alter_table("list_recordings", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_list_recordings_person_id"), ["person_id"], unique=False
+        )
+
+    op.create_table(
         "native_recordings",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("voice_id", sa.String(length=32), nullable=False),
@@ -153,6 +187,7 @@ def upgrade() -> None:
         sa.Column("id", sa.String(length=32), nullable=False),
         sa.Column("person_id", sa.String(length=32), nullable=False),
         sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("frozen", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["person_id"], ["people.id"], name=op.f("fk_word_lists_person_id"), ondelete="CASCADE"
@@ -240,14 +275,33 @@ def upgrade() -> None:
         sa.Column("hanzi", sa.Text(), nullable=False),
         sa.Column("pinyin", sa.Text(), nullable=False),
         sa.Column("meaning", sa.Text(), nullable=False),
+        sa.Column("exact", sa.Boolean(), nullable=False),
+        sa.Column("recording_id", sa.String(length=32), nullable=True),
+        sa.Column("picture_id", sa.String(length=32), nullable=True),
         sa.ForeignKeyConstraint(
             ["list_id"], ["word_lists.id"], name=op.f("fk_list_words_list_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["picture_id"],
+            ["list_pictures.id"],
+            name=op.f("fk_list_words_picture_id"),
+            ondelete="SET NULL",
+        ),
+        sa.ForeignKeyConstraint(
+            ["recording_id"],
+            ["list_recordings.id"],
+            name=op.f("fk_list_words_recording_id"),
+            ondelete="SET NULL",
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_list_words")),
     )
     with op.batch_alter_table("list_words", schema=None) as batch_op:
         batch_op.create_index(
             batch_op.f("ix_list_words_list_id_position"), ["list_id", "position"], unique=False
+        )
+        batch_op.create_index(batch_op.f("ix_list_words_picture_id"), ["picture_id"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_list_words_recording_id"), ["recording_id"], unique=False
         )
 
     op.create_table(
@@ -257,7 +311,6 @@ def upgrade() -> None:
         sa.Column("person_id", sa.String(length=32), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("folded_name", sa.Text(), nullable=False),
-        sa.Column("number", sa.Text(), nullable=False),
         sa.Column("key_digest", sa.Text(), nullable=True),
         sa.Column("joined_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(
@@ -268,10 +321,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_students")),
         sa.UniqueConstraint(
-            "class_id",
-            "folded_name",
-            "number",
-            name=op.f("uq_students_class_id_folded_name_number"),
+            "class_id", "folded_name", name=op.f("uq_students_class_id_folded_name")
         ),
         sa.UniqueConstraint("class_id", "person_id", name=op.f("uq_students_class_id_person_id")),
         sa.UniqueConstraint("key_digest", name=op.f("uq_students_key_digest")),

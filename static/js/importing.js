@@ -1,0 +1,152 @@
+/** The import box of importing.html: a file becomes its text, and the text a preview. */
+
+import { request } from "./api.js";
+import { html, icon } from "./elements.js";
+import { _ } from "./i18n.js";
+
+const TYPING_MS = 400;
+const TIMEOUT_MS = 60_000;
+
+class ImportBox {
+  #root;
+  #text;
+  #parts;
+  #typing;
+  #isAsking = false;
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.#root = root;
+    this.#text = root.querySelector("textarea");
+    const parts = [...root.querySelectorAll("[data-part]")];
+    this.#parts = Object.fromEntries(parts.map((part) => [part.dataset.part, part]));
+    const { choose, file, library, add } = this.#parts;
+    choose.addEventListener("click", () => file.click());
+    file.addEventListener("change", () => {
+      this.#readFile(file.files[0]);
+      file.value = "";
+    });
+    library?.addEventListener("change", () => {
+      add.hidden = !library.value;
+    });
+    add?.addEventListener("click", () => this.#fill(request(`library/${library.value}`)));
+    this.#text.addEventListener("input", () => {
+      clearTimeout(this.#typing);
+      this.#typing = setTimeout(() => this.#preview(), TYPING_MS);
+    });
+    this.#text.addEventListener("drop", (event) => {
+      if (!event.dataTransfer.files.length) return;
+      event.preventDefault();
+      this.#readFile(event.dataTransfer.files[0]);
+    });
+    if (this.#text.value.trim()) this.#preview();
+  }
+
+  /** @param {File|undefined} file */
+  #readFile(file) {
+    if (!file) return;
+    if (file.size > this.#root.dataset.maxMb * 1e6) {
+      this.#complain(_("That file is too large. Copy the rows that you need into a new one."));
+      return;
+    }
+    const body = new FormData();
+    body.set("file", file, "file");
+    const title = file.name.replace(/\.\w+$/, "");
+    const asked = request("import/text", { method: "POST", body }, TIMEOUT_MS);
+    this.#fill(asked.then(({ text }) => ({ text, title, isFile: true })));
+  }
+
+  /** A set goes below what is there. A file replaces it, since its heading must come first. */
+  async #fill(loading) {
+    this.#parts.status.textContent = _("Reading…");
+    try {
+      const { text, title, isFile } = await loading;
+      const parts = [this.#text.value.trimEnd(), text.trimEnd()].filter(Boolean);
+      if (isFile && parts.length > 1 && !confirm(_("Replace what is in the box with this file?"))) {
+        this.#preview();
+        return;
+      }
+      this.#text.value = isFile ? text : parts.join("\n");
+      const name = this.#root.dataset.kind === "words" && this.#text.form.elements.title;
+      if (name && !name.value) name.value = title.slice(0, name.maxLength);
+      this.#preview();
+    } catch (error) {
+      this.#complain(error.message);
+    }
+  }
+
+  /** One request at a time, and another after it if the text has changed meanwhile. */
+  async #preview() {
+    if (this.#isAsking) return;
+    const text = this.#text.value;
+    this.#isAsking = true;
+    try {
+      const options = { method: "POST", body: new URLSearchParams({ text }) };
+      const path = `import/${this.#root.dataset.kind}`;
+      this.#show(text.trim() ? await request(path, options, TIMEOUT_MS) : null);
+    } catch (error) {
+      this.#parts.preview.replaceChildren();
+      this.#complain(error.message);
+    }
+    this.#isAsking = false;
+    if (text !== this.#text.value) this.#preview();
+  }
+
+  #show(preview) {
+    const { status, preview: area } = this.#parts;
+    status.replaceChildren();
+    area.replaceChildren();
+    if (!preview) return;
+    const { summary, headings, rows, more, problems, problem_count: count } = preview;
+    status.append(html("strong", {}, summary));
+    if (count) status.append(" ", _("Not understood: %(count)s.", { count }));
+    const lines = [
+      ...problems.map((problem) => this.#problemLine(problem)),
+      ...headings.map((text) => line("", "muted", _("Heading, left out: %(text)s", { text }))),
+      ...rows.map((row) => line(row.line, "", ...(row.name ? [row.name] : wordParts(row)))),
+      more > 0 && line("", "muted", _("…and %(more)s more.", { more })),
+    ];
+    const label = { tabindex: 0, "aria-label": _("What was understood") };
+    area.append(html("ul", { class: "import-preview", ...label }, ...lines));
+  }
+
+  #problemLine({ line: number, text, cause }) {
+    const mend = html("button", { type: "button", class: "quiet" }, _("Mend"));
+    mend.addEventListener("click", () => this.#select(number));
+    const said = html("span", { class: "cause" }, text && html("b", {}, `${text} — `), cause);
+    return line(number, "bad", said, mend);
+  }
+
+  #select(number) {
+    const box = this.#text;
+    const lines = box.value.split("\n");
+    const start = lines.slice(0, number - 1).reduce((sum, each) => sum + each.length + 1, 0);
+    box.focus();
+    box.setSelectionRange(start, start + (lines[number - 1]?.length ?? 0));
+    box.scrollTop = (box.scrollHeight * (number - 2)) / lines.length;
+  }
+
+  #complain(message) {
+    const body = html("div", {}, message);
+    this.#parts.status.replaceChildren(
+      html("div", { class: "notice refusal" }, icon("faulty"), body),
+    );
+  }
+}
+
+function line(number, className, ...children) {
+  const label = html("span", { class: "line-number" }, String(number));
+  return html("li", { class: className }, label, html("div", {}, ...children));
+}
+
+function wordParts({ hanzi, pinyin, meaning, notes, others }) {
+  const tags = notes.map((note, at) => (at === 0 && others.length ? `${note}: ${others.join(", ")}` : note));
+  return [
+    hanzi && html("span", { class: "hanzi", lang: "zh" }, hanzi),
+    html("span", { lang: "zh-Latn-pinyin" }, pinyin),
+    html("span", { class: "muted" }, meaning),
+    ...tags.map((text) => html("span", { class: "tag flag" }, text)),
+  ];
+}
+
+for (const root of document.querySelectorAll(".import-box")) new ImportBox(root);

@@ -1,0 +1,1 @@
+"""Lists and results as spreadsheets, and marked recordings as a corpus."""

@@ -1,0 +1,85 @@
+"""Tables as xlsx, and as CSV that Excel opens rightly. Text never becomes a formula in either."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from io import BytesIO, StringIO
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from flask import Response, send_file
+
+Cell = str | int | float | datetime | None
+
+FORMATS = {
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+_FORMULA = re.compile(r"\s*[-+=@＝＋－＠]|[\t\r]")
+_UNSAFE_IN_NAME = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
+
+
+class Sheet(NamedTuple):
+    """`columns` pairs each heading with its width in characters. Times are as on the wall."""
+
+    name: str
+    columns: Sequence[tuple[str, int]]
+    rows: Iterable[Sequence[Cell]]
+
+
+def download(title: str, kind: str, sheets: Sequence[Sheet]) -> Response:
+    """A workbook of all the sheets, or a CSV file of the last."""
+    data = to_csv(sheets[-1]) if kind == "csv" else to_xlsx(sheets)
+    response = send_file(BytesIO(data), FORMATS[kind], True, file_name(title, kind))
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def file_name(title: str, extension: str) -> str:
+    """A name that every system can save."""
+    return f"{_UNSAFE_IN_NAME.sub('-', title).strip('. ') or 'Tonetrace'}.{extension}"
+
+
+def to_csv(sheet: Sheet) -> bytes:
+    """Without its byte order mark, Excel would read it in the computer's old code page."""
+    text = StringIO()
+    writer = csv.writer(text)
+    writer.writerow(_as_text(heading) for heading, _ in sheet.columns)
+    writer.writerows(map(_as_text, row) for row in sheet.rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def to_xlsx(sheets: Sequence[Sheet]) -> bytes:
+    """Rows wait in a private temporary folder, so memory does not grow with the class."""
+    from xlsxwriter import Workbook
+
+    file = BytesIO()
+    with (
+        TemporaryDirectory() as folder,
+        Workbook(file, {"constant_memory": True, "tmpdir": folder}) as book,
+    ):
+        bold = book.add_format({"bold": True})
+        minutes = book.add_format({"num_format": "yyyy-mm-dd hh:mm"})
+        for name, columns, rows in sheets:
+            sheet = book.add_worksheet(name)
+            sheet.freeze_panes(1, 1)
+            for x, (heading, width) in enumerate(columns):
+                sheet.set_column(x, x, width)
+                sheet.write_string(0, x, heading, bold)
+            for y, row in enumerate(rows, 1):
+                for x, cell in enumerate(row):
+                    if isinstance(cell, str):
+                        if cell:
+                            sheet.write_string(y, x, cell)
+                    elif isinstance(cell, datetime):
+                        sheet.write_datetime(y, x, cell.replace(tzinfo=None), minutes)
+                    elif cell is not None:
+                        sheet.write_number(y, x, cell)
+    return file.getvalue()
+
+
+def _as_text(cell: Cell) -> Cell:
+    if isinstance(cell, datetime):
+        return f"{cell:%Y-%m-%d %H:%M}"
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

@@ -1,0 +1,1 @@
+"""Word lists and rosters, from the files and pasted text that teachers have."""
