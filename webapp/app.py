@@ -7,6 +7,7 @@ from flask import Flask
 from webapp import errors, language, preferences, security, sockets, uploads, writing
 from webapp.accounts import admin, identity, throttle
 from webapp.accounts.views import blueprint as accounts
+from webapp.exporting.views import blueprint as exporting
 from webapp.importing.views import blueprint as importing
 from webapp.library.views import blueprint as library
 from webapp.listening.views import blueprint as listening
@@ -34,7 +35,7 @@ def create_app(config: Mapping[str, object] | None = None) -> Flask:
         part.init_app(app)
     for part in (preferences, writing, voices):
         part.init_app(app)
-    for blueprint in (importing, media, library, listening, mock):
+    for blueprint in (importing, exporting, media, library, listening, mock):
         app.register_blueprint(blueprint)
     for blueprint in (practice, recordings.blueprint, progress, lists, accounts, admin.blueprint):
         app.register_blueprint(blueprint)

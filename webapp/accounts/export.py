@@ -12,7 +12,7 @@ from webapp.accounts.ownership import visible_rows
 BATCH_ROWS = 100
 
 
-class _Pipe:
+class Pipe:
     """A file that cannot seek, emptied as the archive is sent."""
 
     def __init__(self) -> None:
@@ -32,7 +32,7 @@ class _Pipe:
 
 def archive(engine: Engine, person_id: str) -> Iterator[bytes]:
     """The zip, piece by piece: neither memory nor a temporary file ever holds all of it."""
-    pipe = _Pipe()
+    pipe = Pipe()
     with ZipFile(pipe, "w", ZIP_DEFLATED, compresslevel=1) as zipped:
         for table, owned in visible_rows(person_id).items():
             for _ in _write_table(zipped, engine, table, owned):

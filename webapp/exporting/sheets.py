@@ -3,14 +3,13 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
-from datetime import datetime
 from io import BytesIO, StringIO
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from flask import Response, send_file
 
-Cell = str | int | float | datetime | None
+Cell = str | int | None
 
 FORMATS = {
     "csv": "text/csv",
@@ -21,7 +20,7 @@ _UNSAFE_IN_NAME = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
 
 
 class Sheet(NamedTuple):
-    """`columns` pairs each heading with its width in characters. Times are as on the wall."""
+    """`columns` pairs each heading with its width in characters."""
 
     name: str
     columns: Sequence[tuple[str, int]]
@@ -60,7 +59,6 @@ def to_xlsx(sheets: Sequence[Sheet]) -> bytes:
         Workbook(file, {"constant_memory": True, "tmpdir": folder}) as book,
     ):
         bold = book.add_format({"bold": True})
-        minutes = book.add_format({"num_format": "yyyy-mm-dd hh:mm"})
         for name, columns, rows in sheets:
             sheet = book.add_worksheet(name)
             sheet.freeze_panes(1, 1)
@@ -69,17 +67,17 @@ def to_xlsx(sheets: Sequence[Sheet]) -> bytes:
                 sheet.write_string(0, x, heading, bold)
             for y, row in enumerate(rows, 1):
                 for x, cell in enumerate(row):
-                    if isinstance(cell, str):
-                        if cell:
-                            sheet.write_string(y, x, cell)
-                    elif isinstance(cell, datetime):
-                        sheet.write_datetime(y, x, cell.replace(tzinfo=None), minutes)
-                    elif cell is not None:
+                    if isinstance(cell, int):
                         sheet.write_number(y, x, cell)
+                    elif cell:
+                        sheet.write_string(y, x, _not_markup(cell))
     return file.getvalue()
 
 
+def _not_markup(text: str) -> str:
+    """XlsxWriter copies a string between these tags into the file as XML."""
+    return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
+
+
 def _as_text(cell: Cell) -> Cell:
-    if isinstance(cell, datetime):
-        return f"{cell:%Y-%m-%d %H:%M}"
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
