@@ -91,18 +91,12 @@ def test_a_whisper_ends_the_recording():
 
 
 @pytest.mark.parametrize(
-    ("counted", "pace", "wait_s"),
-    [
-        (1.1, "usual", 2.0),
-        (1.1, "brisk", 2.0),
-        (1.9, "usual", 0.7),
-        (1.9, "patient", 1.4),
-        (1.9, "brisk", 0.45),
-    ],
+    ("counted", "brisk", "wait_s"),
+    [(1.1, False, 2.0), (1.1, True, 2.0), (1.9, False, 0.7), (1.9, True, 0.45)],
 )
-def test_the_count_of_syllables_decides_how_long_a_pause_may_be(counted, pace, wait_s):
+def test_the_count_of_syllables_decides_how_long_a_pause_may_be(counted, brisk, wait_s):
     two_peaks = np.concatenate([vowel(0.3), vowel(0.3)])
-    stop_s = listen(in_a_room(two_peaks), 2, count=lambda part: counted, pace=pace)[2]
+    stop_s = listen(in_a_room(two_peaks), 2, count=lambda part: counted, brisk=brisk)[2]
     assert stop_s - 1.2 == pytest.approx(wait_s, abs=0.13)
 
 

@@ -6,7 +6,6 @@ Every chunk costs the same, because only the last `MEMORY_S` seconds are looked 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,12 +34,9 @@ SYLLABLE_DIP_DB = 2.5
 HALTING_S = 0.8
 COUNT_TOLERANCE = 0.4
 BRISK_PATIENCE_S = 0.45
-LONG_PATIENCE_S = 1.4
 HALTING_PATIENCE_S = 2.0
 SHORTEST_WHISPER_FRAMES = 20
 WHISPER_PATIENCE_S = 2.5  # A breath before speaking looks the same, and needs this long.
-
-Pace = Literal["brisk", "usual", "patient"]
 
 
 @dataclass(frozen=True)
@@ -60,17 +56,16 @@ class Listener:
     """Listens for an utterance of so many syllables.
 
     `count` says how many syllables lie in a slice of the samples. Without it they are counted by
-    level alone, which takes one slow syllable in five for two. A brisk `pace` is for reading
-    against the clock, and stops as soon as every syllable has been heard. A patient one is for
-    speech that is easily counted too high.
+    level alone, which takes one slow syllable in five for two. `brisk` is for reading against
+    the clock, and stops as soon as every syllable has been heard.
     """
 
     def __init__(
-        self, syllables: int, count: Callable[[slice], float] | None = None, *, pace: Pace = "usual"
+        self, syllables: int, count: Callable[[slice], float] | None = None, *, brisk: bool = False
     ) -> None:
         self._syllables = syllables
         self._count = count
-        self._pace = pace
+        self._brisk = brisk
         self._counted = (-1, 0.0)  # The end of the speech when it was last counted, and the count.
         self._whisper_end: int | None = None
         self._samples = np.zeros(0, np.float32)
@@ -185,12 +180,12 @@ class Listener:
             return 0.65
         if self._heard() < self._syllables - COUNT_TOLERANCE:
             return HALTING_PATIENCE_S
-        if self._pace == "brisk":
+        if self._brisk:
             return BRISK_PATIENCE_S
         halting = np.diff(list(self._vowels), prepend=self._onset).max() * HOP_S > HALTING_S
         if halting or len(self._vowels) < self._syllables:
             return HALTING_PATIENCE_S
-        return LONG_PATIENCE_S if self._pace == "patient" else min(0.5 + 0.1 * self._syllables, 1.0)
+        return min(0.5 + 0.1 * self._syllables, 1.0)
 
     def _heard(self) -> float:
         """Syllables so far, counted once in each pause."""

@@ -12,13 +12,11 @@ from flask import request
 from flask_socketio import SocketIO
 
 from webapp.audio import MAX_RECORDING_S, SAMPLE_RATE
-from webapp.audio.live import Listener, Pace
+from webapp.audio.live import Listener
 from webapp.audio.pcm import SAMPLE_BYTES, from_pcm
 from webapp.classroom.work import is_withheld
 from webapp.errors import MALFORMED, UNAVAILABLE, unavailable
 from webapp.language import explain
-from webapp.mandarin.sandhi import LOW
-from webapp.mandarin.target import Target
 from webapp.messages import N_, InputError
 from webapp.practice.attempt import Submission
 from webapp.scoring.counting import count_syllables
@@ -52,7 +50,7 @@ def _answer(event: str, *args: object) -> Reply:
     recording: Recording | None = request.environ.pop(RECORDING, None)
     try:
         match event, args:
-            case "start", [message]:
+            case "start", [dict(message)]:
                 return _start(message)
             case "audio", [int(offset), bytes(chunk)] if recording:
                 return _hear(recording, offset, chunk)
@@ -69,20 +67,13 @@ def _answer(event: str, *args: object) -> Reply:
         return {"error": unavailable(error)}
 
 
-def _pace(message: object, target: Target) -> Pace:
-    if isinstance(message, dict) and message.get("brisk") is True:
-        return "brisk"
-    # A third tone said in full before a pause breaks in the middle, and can count as two.
-    return "patient" if any(s.tone == LOW for s in target.syllables[:-1]) else "usual"
-
-
-def _start(message: object) -> Reply:
+def _start(message: dict[str, object]) -> Reply:
     submission = Submission.from_json(message)
     target, pcm = submission.prompt.target, bytearray()
     listener = Listener(
         len(target.syllables),
         lambda part: count_syllables(from_pcm(pcm)[part]),
-        pace=_pace(message, target),
+        brisk=message.get("brisk") is True,
     )
     request.environ[RECORDING] = Recording(
         submission, listener, pcm, shows_pitch=not is_withheld(submission.prompt.ref)
