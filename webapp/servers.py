@@ -1,5 +1,7 @@
 """Serve the site on loopback: gunicorn, or Werkzeug where gunicorn does not run."""
 
+import ctypes
+import platform
 import time
 from collections.abc import Callable
 from threading import Thread
@@ -9,6 +11,7 @@ from flask import Flask
 
 HOST = "127.0.0.1"
 PAGE_THREADS = 32
+M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 
 def run_gunicorn(
@@ -41,7 +44,14 @@ def run_gunicorn(
         def load(self) -> Flask:
             return make_site()
 
+    _share_one_heap()
     Gunicorn().run()
+
+
+def _share_one_heap() -> None:
+    """glibc gives threads a heap each, and every heap keeps the most that it ever held."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def _close_sockets_at_exit(worker: Any) -> None:
