@@ -3,7 +3,10 @@
 import { _ } from "./i18n.js";
 
 const ROOT = new URL("../../api/", import.meta.url);
-const headers = { "X-CSRF-Token": document.querySelector("meta[name=csrf-token]").content };
+const meta = (name) => document.querySelector(`meta[name=${name}]`).content;
+/** Whose page this is, or "" for a guest's. The server refuses it once they are signed out. */
+export const account = meta("account");
+const headers = { "X-CSRF-Token": meta("csrf-token"), "X-Account": account };
 const TIMEOUT_MS = 15_000;
 const SLOWEST_BYTES_PER_MS = 20;
 

@@ -132,7 +132,8 @@ export class Recorder {
         onProgress?.(progress);
         if (progress.finished) this.stop();
       };
-      take.stream = new Stream(take.attempt, follow, () => onOffline?.());
+      const broken = (refusal) => (refusal ? this.#fail(take, refusal) : onOffline?.());
+      take.stream = new Stream(take.attempt, follow, broken);
     }
     this.#buffer.set(chunk, this.#filled);
     this.#filled += chunk.length;

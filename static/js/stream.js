@@ -1,7 +1,7 @@
 /** One attempt's audio on its way to the server, over the page's socket. */
 
 import { io } from "../vendor/socket.io.js";
-import { Unreachable } from "./api.js";
+import { account, Refused, Unreachable } from "./api.js";
 
 const ANSWER_MS = 5000;
 
@@ -21,13 +21,17 @@ export class Stream {
   /**
    * @param {import("./types.js").Attempt} attempt
    * @param {(progress: import("./types.js").Progress) => void} onProgress
-   * @param {() => void} onBroken Called at most once. The caller still has the audio.
+   * @param {(refusal?: Refused) => void} onBroken Called at most once. The caller still has the
+   *   audio, and can send it another way unless the attempt was refused.
    */
   constructor(attempt, onProgress, onBroken) {
     this.#onProgress = onProgress;
     this.#onBroken = onBroken;
     socket.on("connect_error", this.#break).on("disconnect", this.#break).connect();
-    this.#ask("start", attempt).catch(this.#break);
+    this.#ask("start", { ...attempt, account }).catch((error) => {
+      if (!(error instanceof Refused)) this.#break();
+      else if (this.#close()) onBroken(error);
+    });
   }
 
   /** @param {Int16Array} chunk */
@@ -57,7 +61,7 @@ export class Stream {
 
   async #ask(event, ...args) {
     const reply = await socket.timeout(ANSWER_MS).emitWithAck(event, ...args);
-    if (reply.error) throw new Unreachable(reply.error);
+    if (reply.error) throw new (reply.refused ? Refused : Unreachable)(reply.error);
     return reply;
   }
 

@@ -129,6 +129,17 @@ def test_a_copied_cookie_is_useless_after_signing_out(client):
     assert client.me() is None
 
 
+def test_an_accounts_page_is_refused_once_it_is_signed_out_elsewhere(app, client):
+    client.register("Mei")
+    page = {"X-Account": client.me()["id"]}
+    assert client.post("/api/mock-tests", headers=page).status_code == 200
+    elsewhere = app.test_client()
+    elsewhere.sign_in("Mei")
+    elsewhere.post("/account/password", data={"current": PASSWORD, "password": NEW_PASSWORD})
+    assert "signed out" in client.post("/api/mock-tests", headers=page).json["error"]
+    assert client.me() is None
+
+
 @pytest.mark.parametrize(("wanted", "reached"), [("/lists", "/lists"), ("//other.test", "/today")])
 def test_signing_in_leads_only_to_this_site(client, wanted, reached):
     client.register("Mei")

@@ -148,6 +148,24 @@ def test_signing_out_hangs_up_that_devices_sockets_and_no_others(new_page, serve
         assert kept.ask("start", new_attempt()) == {}
 
 
+def test_a_page_left_open_after_signing_out_stores_nothing(page, say, clip):
+    page.goto("/sign-up")
+    enter(page, "Forgetful")
+    left_open = page.context.new_page()
+    left_open.goto("/?text=ma2")
+    expect(left_open.locator(".headword")).to_be_visible()
+    press(page, "Account: Forgetful")
+    press(page, "Sign out")
+    expect(page.get_by_text("You are signed out.")).to_be_visible()
+
+    say(clip("ma2"))
+    left_open.bring_to_front()
+    left_open.click(".record")
+    expect(left_open.locator("[data-part=notice]")).to_contain_text("signed out")
+    page.goto("/progress")
+    expect(page.get_by_text("Nothing to show yet")).to_be_visible()
+
+
 def test_the_first_administrator_invites_a_teacher_and_resets_her_password(new_page):
     with running_server() as own:
         admin, teacher = (new_page(base_url=own.url, **size) for size in (DESKTOP, PHONE))

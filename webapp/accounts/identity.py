@@ -17,10 +17,13 @@ from sqlalchemy.exc import IntegrityError
 
 from webapp import sockets
 from webapp.accounts.tables import Device, Person, Role, digest
+from webapp.messages import N_, InputError
 from webapp.storage.base import now
 from webapp.storage.database import db
 
 COOKIE_LIFETIME = timedelta(days=400)  # The most that browsers allow.
+
+SIGNED_OUT = N_("You have been signed out since this page was opened. Sign in again.")
 
 P = ParamSpec("P")
 
@@ -42,6 +45,7 @@ def init_app(app: Flask) -> None:
     )
     app.add_template_global(visitor)
     app.context_processor(_keep_cookie)
+    app.before_request(lambda: require_account(request.headers.get("X-Account")))
 
 
 def visitor() -> Person:
@@ -64,6 +68,12 @@ def stored_visitor() -> Person:
             db.session.rollback()
         del g.visitor
     return visitor()
+
+
+def require_account(shown: object) -> None:
+    """A page that was opened in an account must not go on as a guest, or as the next person."""
+    if shown and shown != visitor().id:
+        raise InputError(SIGNED_OUT)
 
 
 def sign_in(person: Person, *, remember: bool) -> None:

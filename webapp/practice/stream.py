@@ -11,6 +11,7 @@ from typing import Any
 from flask import request
 from flask_socketio import SocketIO
 
+from webapp.accounts.identity import require_account
 from webapp.audio import MAX_RECORDING_S, SAMPLE_RATE
 from webapp.audio.live import Listener
 from webapp.audio.pcm import SAMPLE_BYTES, from_pcm
@@ -62,12 +63,13 @@ def _answer(event: str, *args: object) -> Reply:
                 return {}
         raise InputError(MALFORMED)
     except InputError as error:
-        return {"error": explain(error)}
+        return {"error": explain(error), "refused": True}
     except UNAVAILABLE as error:
         return {"error": unavailable(error)}
 
 
 def _start(message: dict[str, object]) -> Reply:
+    require_account(message.get("account"))
     submission = Submission.from_json(message)
     target, pcm = submission.prompt.target, bytearray()
     listener = Listener(
