@@ -105,6 +105,24 @@ def test_the_figures_are_what_was_said(client, practise):
     assert list(page["trend"].values()) == [Share(2, 5)]
 
 
+def test_listening_counts_in_the_day_and_has_figures_of_its_own(client):
+    for drill, answer, chosen in [("tones", 1, 1), ("tones", 1, 2), ("neutral", 0, 0)]:
+        client.post(f"/api/listening/{drill}", data={"answer": answer, "chosen": chosen})
+    assert client.post("/api/listening/neutral", data={"answer": 0, "chosen": 2}).status_code == 400
+    page = shown(client, "/progress")
+    assert page["listening"] == {("tones", 1): Share(1, 2), ("neutral", 0): Share(1, 1)}
+    assert (page["total"], page["streak"]) == (0, 1)
+
+
+def test_listening_and_speaking_add_up_to_the_days_minutes(client, practise, monkeypatch):
+    monkeypatch.setattr(days, "BREAK_S", -1)
+    for _ in range(3):
+        practise(client, "ma2", 2)
+        assert shown(client, "/today")["minutes"] == 0
+        client.post("/api/listening/tones", data={"answer": 0, "chosen": 0})
+    assert shown(client, "/today")["minutes"] == 1
+
+
 def test_weak_spots_are_unmended_words_then_others_of_the_weak_pair(client, practise):
     for word in [("爸爸", 4, 4), ("爸爸", 4, 5), ("爸爸", 4, 5), ("麻", 0), *[("牛奶", 2, 2)] * 4]:
         practise(client, *word)

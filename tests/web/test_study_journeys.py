@@ -183,7 +183,8 @@ def test_a_listening_round_needs_no_native_voice(room, drill, right):
         expect(room.locator("#position")).to_have_text(f"{at + 1} of 12")
         expect(room.locator("#answer")).to_be_hidden()
         room.wait_for_function(f"() => soundsPlayed > {at}")
-        room.keyboard.press("1")
+        with room.expect_response("**/api/listening/*"):
+            room.keyboard.press("1")
         expect(room.locator("#verdict")).to_contain_text(
             "Wrong" if question["answer"] else "Correct"
         )
@@ -192,6 +193,9 @@ def test_a_listening_round_needs_no_native_voice(room, drill, right):
             check_page(room)
         room.keyboard.press("Enter")
     expect(room.locator("#summary h2")).to_have_text(f"{right} of 12 right")
+    check_page(room)
+    room.goto("/progress")
+    expect(room.locator(".bars b")).to_have_text(["100%"] + ["0%"] * (12 // right - 1))
     check_page(room)
 
 

@@ -1,15 +1,20 @@
-"""The listening page, and rounds of questions for it."""
+"""The listening page, its rounds of questions, and the answers."""
 
 import random
 from typing import Any
 
-from flask import Blueprint, abort, render_template
+from flask import Blueprint, abort, render_template, request
 
+from webapp.accounts.identity import stored_visitor
+from webapp.listening.tables import ListeningAnswer
 from webapp.mandarin.pinyin import FULL_TONES, NEUTRAL
 from webapp.mandarin.sets import builtin_sets, four_tones
+from webapp.practice.attempt import MAX_UTC_OFFSET_MIN
 from webapp.practice.prompt import set_prompts
+from webapp.storage.database import db
 
 QUESTIONS = 12
+CHOICES = {"tones": range(len(FULL_TONES)), "neutral": range(2)}
 # Everyday syllables that are words in all four tones.
 SYLLABLES = "ma ba da ya wan tang wen shi yi wu yu qi xi ji bao fan fang tu zhu yan"
 
@@ -29,6 +34,27 @@ def questions(drill: str) -> dict[str, Any]:
     drawn = draw()
     random.shuffle(drawn)
     return {"questions": drawn}
+
+
+@blueprint.post("/api/listening/<drill>")
+def keep_answer(drill: str) -> dict[str, Any]:
+    """Count an answer in the visitor's own progress. Nobody else sees it, so it is trusted."""
+    choices = CHOICES.get(drill) or abort(404)
+    answer, chosen, offset_min = (
+        request.form.get(field, type=int) for field in ("answer", "chosen", "utc_offset_min")
+    )
+    if answer not in choices or chosen not in choices or abs(offset_min or 0) > MAX_UTC_OFFSET_MIN:
+        abort(400)
+    person = stored_visitor()
+    person.lock()
+    person.utc_offset_min = offset_min or 0
+    db.session.add(
+        ListeningAnswer(
+            person_id=person.id, day=person.today(), drill=drill, answer=answer, chosen=chosen
+        )
+    )
+    db.session.commit()
+    return {}
 
 
 def _which_tone() -> list[dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""How well someone has been saying tones lately. Only counted attempts are read."""
+"""How well someone has been saying and hearing tones lately. Only counted attempts are read."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -8,12 +8,14 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from webapp.accounts.tables import Person
+from webapp.listening.tables import ListeningAnswer
 from webapp.mandarin.pinyin import NEUTRAL
 from webapp.practice.tables import Attempt
 from webapp.storage.database import db
 
 # Enough for twenty tone pairs, and few enough that old faults drop out.
 RECENT_ATTEMPTS = 1000
+RECENT_ANSWERS = 240
 
 
 class Said(NamedTuple):
@@ -54,6 +56,19 @@ def recent(person: Person) -> list[Said]:
         .order_by(Attempt.day.desc(), Attempt.created_at.desc())
     )
     return [Said(*row) for row in db.session.execute(latest.limit(RECENT_ATTEMPTS))]
+
+
+def listening(person: Person) -> dict[tuple[str, int], Share]:
+    """Their latest listening answers that were right, by drill and by the right answer."""
+    latest = (
+        select(ListeningAnswer)
+        .filter_by(person_id=person.id)
+        .order_by(ListeningAnswer.day.desc(), ListeningAnswer.created_at.desc())
+    )
+    shares: dict[tuple[str, int], Share] = defaultdict(Share)
+    for row in db.session.scalars(latest.limit(RECENT_ANSWERS)):
+        shares[row.drill, row.answer].add(row.chosen == row.answer)
+    return shares
 
 
 def by_tone(attempts: Iterable[Said]) -> dict[int, Share]:

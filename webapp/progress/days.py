@@ -1,12 +1,14 @@
-"""Practice over time, by the learner's own calendar. Only counted attempts are read."""
+"""Practice over time, by the learner's own calendar. Of attempts, only counted ones are read."""
 
 from collections import defaultdict
+from collections.abc import Container
 from datetime import date, timedelta
 from itertools import pairwise
 
 from sqlalchemy import Integer, cast, func, select
 
 from webapp.accounts.tables import Person
+from webapp.listening.tables import ListeningAnswer
 from webapp.practice.tables import Attempt
 from webapp.progress.accuracy import Share
 from webapp.storage.database import db
@@ -30,18 +32,24 @@ def by_day(person: Person) -> dict[date, Share]:
     return {day: Share(hits, total) for day, hits, total in db.session.execute(totals)}
 
 
+def listening_days(person: Person) -> set[date]:
+    """The days on which they answered a listening question."""
+    days = select(ListeningAnswer.day).filter_by(person_id=person.id).distinct()
+    return set(db.session.scalars(days))
+
+
 def minutes_today(person: Person) -> int:
-    """Whole minutes spent on attempts and on the short gaps between them."""
-    today = select(Attempt.created_at).filter_by(
-        person_id=person.id, counted=True, day=person.today()
-    )
-    times = sorted(db.session.scalars(today))
+    """Whole minutes spent on attempts and listening answers, and on the short gaps between them."""
+    today = {"person_id": person.id, "day": person.today()}
+    spoken = select(Attempt.created_at).filter_by(counted=True, **today)
+    heard = select(ListeningAnswer.created_at).filter_by(**today)
+    times = sorted(db.session.scalars(spoken.union_all(heard)))
     gaps_s = ((later - earlier).total_seconds() for earlier, later in pairwise(times))
     spent_s = sum(gap_s if gap_s <= BREAK_S else ATTEMPT_S for gap_s in gaps_s)
     return int((spent_s + ATTEMPT_S) // 60)
 
 
-def streak(days: dict[date, Share], today: date) -> int:
+def streak(days: Container[date], today: date) -> int:
     """Days in a row. Today is not over, so it cannot break the run yet."""
     last = today if today in days else today - DAY
     length = 0

@@ -33,13 +33,15 @@ def today() -> str:
     """What to do with today's quarter of an hour."""
     person = visitor()
     daily, recent = days.by_day(person), accuracy.recent(person)
+    practised = daily.keys() | days.listening_days(person)
     missed = weak_spots.missed_words(recent)[:MISSED_SHOWN]
     return render_template(
         "progress/today.html",
         today=person.today(),
         daily=daily,
+        practised=practised,
         week=[person.today() - back * days.DAY for back in range(6, -1, -1)],
-        streak=days.streak(daily, person.today()),
+        streak=days.streak(practised, person.today()),
         minutes=days.minutes_today(person),
         goal=days.GOAL_MIN,
         due=review.due_count(person),
@@ -68,6 +70,7 @@ def page() -> str:
     """Tone pairs, confusions, the trend and the latest attempts."""
     person = visitor()
     daily, recent = days.by_day(person), accuracy.recent(person)
+    practised = daily.keys() | days.listening_days(person)
     trend, weekly = days.trend(daily)
     number = min(max(request.args.get("page", 1, type=int), 1), MAX_PAGE)
     attempts = db.session.scalars(
@@ -81,13 +84,14 @@ def page() -> str:
     return render_template(
         "progress/page.html",
         total=sum(share.total for share in daily.values()),
-        days_practised=len(daily),
-        streak=days.streak(daily, person.today()),
+        days_practised=len(practised),
+        streak=days.streak(practised, person.today()),
         recent_count=len(recent),
         tones=accuracy.by_tone(recent),
         pairs=accuracy.by_pair(recent),
         confusions=accuracy.confusions(recent)[:CONFUSIONS_SHOWN],
         has_weak_spots=weak_spots.exist(recent),
+        listening=accuracy.listening(person),
         trend=trend,
         weekly=weekly,
         attempts=attempts[:ATTEMPTS_ON_PAGE],

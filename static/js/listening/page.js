@@ -81,6 +81,7 @@ function choose(index) {
     return;
   }
   question.chosen = index;
+  keep(question);
   const verdict = index === question.answer ? "correct" : "wrong";
   for (const [marked, mark] of new Map([
     [index, "wrong"],
@@ -101,6 +102,16 @@ function choose(index) {
   find("#next").hidden = false;
   find("#next").focus();
   if (verdict === "wrong") model.play();
+}
+
+/** @param {Question} question */
+function keep({ answer, chosen }) {
+  const offset = -new Date().getTimezoneOffset();
+  const body = new URLSearchParams({ answer, chosen, utc_offset_min: offset });
+  request(`listening/${drill}`, { method: "POST", body }).then(
+    () => find("#error").replaceChildren(),
+    (error) => find("#error").replaceChildren(notice(error.message)),
+  );
 }
 
 function reveal(prompt) {

@@ -147,6 +147,30 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "listening_answers",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("person_id", sa.String(length=32), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("drill", sa.Text(), nullable=False),
+        sa.Column("answer", sa.Integer(), nullable=False),
+        sa.Column("chosen", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["person_id"],
+            ["people.id"],
+            name=op.f("fk_listening_answers_person_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_listening_answers")),
+    )
+    with op.batch_alter_table("listening_answers", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_listening_answers_person_id_day_created_at"),
+            ["person_id", "day", "created_at"],
+            unique=False,
+        )
+
+    op.create_table(
         "native_recordings",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("voice_id", sa.String(length=32), nullable=False),
