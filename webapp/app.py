@@ -40,4 +40,5 @@ def create_app(config: Mapping[str, object] | None = None) -> Flask:
     for blueprint in (practice, recordings.blueprint, progress, lists, accounts, admin.blueprint):
         app.register_blueprint(blueprint)
     stream.register(sockets.init_app(app))
+    security.trust_proxy(app)
     return app

@@ -33,7 +33,13 @@ def init_app(app: Flask) -> None:
     app.before_request(_check_csrf)
     app.config["WTF_CSRF_TIME_LIMIT"] = None  # A page may stay open for days.
     app.jinja_env.globals.update(csrf_token=generate_csrf, csrf_field=_csrf_field)
-    # The server listens on loopback, so these headers can come only from a proxy on this machine.
+
+
+def trust_proxy(app: Flask) -> None:
+    """Believe forwarded addresses: on loopback, they can come only from a proxy on this machine.
+
+    Call it after the sockets are set up, or they would not see them.
+    """
     app.wsgi_app = ProxyFix(app.wsgi_app, x_for=1, x_proto=1)  # type: ignore[method-assign]
 
 

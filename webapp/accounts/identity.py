@@ -16,6 +16,7 @@ from sqlalchemy import delete, select
 from sqlalchemy.exc import IntegrityError
 
 from webapp import sockets
+from webapp.accounts import allowance
 from webapp.accounts.tables import Device, Person, Role, digest
 from webapp.messages import N_, InputError
 from webapp.storage.base import now
@@ -59,14 +60,19 @@ def visitor() -> Person:
 
 
 def stored_visitor() -> Person:
-    """The visitor, with a row for other rows to belong to. It may commit, so call it first."""
+    """The visitor, with a row for other rows to belong to.
+
+    Call it once for each thing stored, since it counts them, and first, since it may commit.
+    """
     if not visitor().id:
+        allowance.make_room_for_guest(idle=COOKIE_LIFETIME)
         db.session.add(Device(token_digest=_token_digest(), person=Person(role="guest")))
         try:
             db.session.commit()
         except IntegrityError:  # Another tab got here first, so use its guest.
             db.session.rollback()
         del g.visitor
+    allowance.count_save(visitor())
     return visitor()
 
 
