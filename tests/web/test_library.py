@@ -32,6 +32,15 @@ def test_a_bad_syllable_stays_text(client):
     assert "<i>" not in client.get("/library", query_string={"syllable": '"><i>'}).text
 
 
+def test_typed_characters_show_the_meaning_of_each_reading(client):
+    def meanings(text):
+        prompts = client.get("/api/readings", query_string={"text": text}).json["prompts"]
+        return {prompt["target"]["pinyin"]: prompt["meaning"] for prompt in prompts}
+
+    assert meanings("東西") == {"dong1 xi5": "thing", "dong1 xi1": "east and west"}
+    assert meanings("dong1 xi5") == {"dong1 xi5": ""}
+
+
 def test_listening_rounds_are_balanced_and_truthful(client):
     def tones(question):
         return [syllable["tone"] for syllable in question["prompt"]["target"]["syllables"]]

@@ -6,6 +6,7 @@ from typing import Any
 from flask import url_for
 
 from webapp.errors import MALFORMED
+from webapp.mandarin import hanzi, lexicon
 from webapp.mandarin.drill import DrillSet
 from webapp.mandarin.target import Target, readings
 from webapp.messages import N_, InputError
@@ -61,9 +62,16 @@ def typed_prompts(text: str) -> list[Prompt]:
     if len(text) > MAX_TEXT_LENGTH:
         raise InputError(N_("That is too long. Type a word or a short phrase."))
     return [
-        Prompt({"text": text, "reading": index}, target)
+        Prompt({"text": text, "reading": index}, target, _meaning(target))
         for index, target in enumerate(readings(text))
     ]
+
+
+def _meaning(target: Target) -> str:
+    """Nothing for pinyin alone, which many words share."""
+    return target.hanzi and lexicon.meaning(
+        lexicon.Word(hanzi.simplified(target.hanzi), target.pinyin)
+    )
 
 
 def find_prompt(ref: object) -> Prompt:
