@@ -44,9 +44,7 @@ def decode(file: Path | BinaryIO, *, limit_s: float = MAX_RECORDING_S) -> Floats
         raise InputError(N_("The file is empty."))
     file.seek(0)
     try:
-        with av.open(
-            file, "r", container_options=_OPEN_OPTIONS, metadata_errors="ignore"
-        ) as source:
+        with av.open(file, "r", container_options=_OPEN_OPTIONS) as source:
             # Joined files can change format midway.
             parts = groupby(_within_limits(_frames(source), limit_s), _format_of)
             samples = [_loudest_channel(frames, len(layout)) for (layout, _, _), frames in parts]
