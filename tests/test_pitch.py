@@ -112,3 +112,10 @@ def test_any_samples_give_values_in_range(samples):
     assert np.isfinite(track.level_db).all()
     assert ((track.strength >= 0) & (track.strength <= 1)).all()
     assert ((track.f0_hz > 48) & (track.f0_hz < 1150))[track.voiced].all()
+
+
+def test_an_octave_correction_moves_only_its_stretch():
+    track = track_pitch(buzz(200))
+    f0_hz = track.corrected([(0.1, 0.2, 1), (0.3, 0.4, -1)]).f0_hz
+    assert f0_hz[[7, 15, 25, 35, 43]] == pytest.approx([200, 400, 200, 100, 200], rel=0.01)
+    assert track.f0_hz[15] == pytest.approx(200, rel=0.01)

@@ -6,6 +6,7 @@ own first harmonics, which keeps a fast glide periodic. And lags are spaced in s
 makes the whole autocorrelation one matrix product.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -33,6 +34,9 @@ JUMP_COST_PER_OCTAVE = 1.0
 VOICING_CHANGE_COST = 0.3
 USUAL_OCTAVES = 0.6
 STRANGENESS_COST = 1.5
+
+# Where a stretch starts and ends, in seconds, and by how many octaves to raise it.
+OctaveCorrection = tuple[float, float, int]
 
 
 def to_semitones(f0_hz: ArrayLike) -> NDArray[np.float64]:
@@ -90,6 +94,14 @@ class PitchTrack:
     def cut(self, start: int, end: int) -> "PitchTrack":
         """The frames from `start` up to `end`."""
         return PitchTrack(*(values[start:end] for values in vars(self).values()))
+
+    def corrected(self, octaves: Iterable[OctaveCorrection]) -> "PitchTrack":
+        """This track, with stretches that were halved or doubled put right."""
+        f0_hz = self.f0_hz.copy()
+        times_s = np.arange(len(f0_hz)) * HOP_S
+        for start_s, end_s, octaves_up in octaves:
+            f0_hz[(times_s >= start_s) & (times_s <= end_s)] *= 2.0**octaves_up
+        return replace(self, f0_hz=f0_hz)
 
     def within(self, kept: NDArray[np.bool_]) -> "PitchTrack":
         """This track, unvoiced outside the `kept` frames."""

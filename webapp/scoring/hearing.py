@@ -7,6 +7,7 @@ import numpy as np
 
 from webapp.audio import SAMPLE_RATE, Floats
 from webapp.audio.frames import HOP
+from webapp.audio.pitch import OctaveCorrection
 from webapp.messages import N_
 from webapp.scoring.alignment import Alignment, Posteriors, align
 from webapp.scoring.contours import Rime, rimes_of
@@ -50,12 +51,19 @@ class Hearing:
 
 
 def hear(
-    samples: Floats, spellings: Sequence[str], models: ModelStore, *, live: bool = False
+    samples: Floats,
+    spellings: Sequence[str],
+    models: ModelStore,
+    *,
+    live: bool = False,
+    octaves: Sequence[OctaveCorrection] = (),
 ) -> Hearing | Problem:
     """Find the syllables. Only `live` capture can be cut off: files may be trimmed close."""
     if len(samples) < SHORTEST_S * SAMPLE_RATE:
         return "silent"
     sound = Sound.of(samples)
+    if octaves:
+        sound = Sound(sound.track.corrected(octaves), sound.mel_db)
     peak_db = sound.track.level_db.max()
     if peak_db < SILENT_DB:
         return "silent"

@@ -1,11 +1,13 @@
 """The one scoring function, behind the socket, uploads and the command line."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
 from webapp.audio import Floats
 from webapp.audio.frames import HOP_S
+from webapp.audio.pitch import OctaveCorrection
 from webapp.mandarin.pinyin import NEUTRAL
 from webapp.mandarin.target import Target
 from webapp.scoring import grading
@@ -35,12 +37,17 @@ def score(
     *,
     profile: VoiceProfile | None = None,
     live: bool = False,
+    octaves: Sequence[OctaveCorrection] = (),
     method: str = DEFAULT_METHOD,
     models: ModelStore | None = None,
 ) -> Result:
-    """Judge 16 kHz samples against a target. `live` says that they come from a microphone."""
+    """Judge 16 kHz samples against a target.
+
+    `live` says that they come from a microphone. `octaves` are a person's corrections to the pitch.
+    """
     models = models or installed_models()
-    hearing = hear(samples, [s.spelling for s in target.syllables], models, live=live)
+    spellings = [syllable.spelling for syllable in target.syllables]
+    hearing = hear(samples, spellings, models, live=live, octaves=octaves)
     if not isinstance(hearing, Hearing):
         return Result("unscorable", hearing, REASONS[hearing])
     judgements = METHODS[method](hearing, target, profile, models)
