@@ -7,6 +7,8 @@ from flask import Flask
 from webapp import errors, language, preferences, security, sockets, uploads, writing
 from webapp.accounts import admin, identity, throttle
 from webapp.accounts.views import blueprint as accounts
+from webapp.classroom import live
+from webapp.classroom import views as classroom
 from webapp.exporting.views import blueprint as exporting
 from webapp.importing.views import blueprint as importing
 from webapp.library.views import blueprint as library
@@ -33,12 +35,14 @@ def create_app(config: Mapping[str, object] | None = None) -> Flask:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     for part in (database, identity, throttle, language, security, errors, uploads):
         part.init_app(app)
-    for part in (preferences, writing, voices):
+    for part in (preferences, writing, voices, classroom):
         part.init_app(app)
     for blueprint in (importing, exporting, media, library, listening, mock):
         app.register_blueprint(blueprint)
     for blueprint in (practice, recordings.blueprint, progress, lists, accounts, admin.blueprint):
         app.register_blueprint(blueprint)
-    stream.register(sockets.init_app(app))
+    socketio = sockets.init_app(app)
+    stream.register(socketio)
+    live.register(socketio)
     security.trust_proxy(app)
     return app

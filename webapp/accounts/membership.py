@@ -1,9 +1,11 @@
 """Making an account, proving that it is yours, and changing its password."""
 
+from collections.abc import Container
+
 from sqlalchemy import delete
 from sqlalchemy.exc import IntegrityError
 
-from webapp.accounts import identity, links, throttle
+from webapp.accounts import identity, links, ownership, throttle
 from webapp.accounts.credentials import (
     find_account,
     hash_password,
@@ -43,6 +45,17 @@ def authenticate(name: str, password: str) -> Person:
         if not password_matches(person, password) or person is None:
             raise InputError(N_("The username or the password is not right."))
         return person
+
+
+def enter(person: Person, ticked: Container[str]) -> None:
+    """Sign in. The guest in this browser ends: their rows are brought along, or deleted."""
+    guest = identity.visitor()
+    if guest.is_guest and guest.id:
+        if "bring" in ticked:
+            ownership.adopt(guest, person)
+        else:
+            ownership.erase(guest)
+    identity.sign_in(person, remember="remember" in ticked)
 
 
 def confirm(person: Person, password: str) -> None:

@@ -53,6 +53,19 @@ def password_guess(username: str) -> Iterator[None]:
     forgive(username)
 
 
+@contextmanager
+def code_guess() -> Iterator[None]:
+    """Allow one try at a class code or a personal key. It counts if the block raises."""
+    limiter, address = _limiter(), str(request.remote_addr)
+    if not limiter.test(FOR_ADDRESS, "code", address):
+        raise TooManyTriesError
+    try:
+        yield
+    except InputError:
+        limiter.hit(FOR_ADDRESS, "code", address)
+        raise
+
+
 def forgive(username: str) -> None:
     """The visitor has shown that this name is theirs."""
     _limiter().clear(FOR_NAME_AT_ADDRESS, "both", str(request.remote_addr), username)

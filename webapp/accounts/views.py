@@ -2,7 +2,17 @@
 
 import re
 
-from flask import Blueprint, Response, flash, redirect, render_template, request, session, url_for
+from flask import (
+    Blueprint,
+    Response,
+    abort,
+    flash,
+    redirect,
+    render_template,
+    request,
+    session,
+    url_for,
+)
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
@@ -13,6 +23,7 @@ from webapp.forms import form_page
 from webapp.storage.database import db
 
 LOCAL_PATH = re.compile(r"(/[\w-]+)+", re.ASCII)
+HOMES = {"admin": "admin.people", "teacher": "classes.index"}
 
 blueprint = Blueprint("accounts", __name__)
 blueprint.add_app_template_global(lambda role: gettext(ROLE_NAMES[role]), "role_name")
@@ -80,6 +91,8 @@ def change_password() -> ResponseReturnValue:
 
     def act() -> ResponseReturnValue:
         person = visitor()
+        if not person.username:  # A class made this account, and a key opens it.
+            abort(403)
         membership.confirm(person, request.form["current"])
         membership.set_password(person, request.form["password"])
         identity.sign_in(person, remember=session.permanent)
@@ -130,14 +143,7 @@ def _new_account(invitation: Link | None) -> ResponseReturnValue:
 
 
 def _enter(person: Person) -> ResponseReturnValue:
-    """The guest in this browser ends here: their rows join the account, or are deleted."""
-    guest = visitor()
-    if guest.is_guest and guest.id:
-        if "bring" in request.form:
-            ownership.adopt(guest, person)
-        else:
-            ownership.erase(guest)
-    identity.sign_in(person, remember="remember" in request.form)
+    membership.enter(person, request.form)
     wanted = request.args.get("next", "")
-    home = url_for("admin.people" if person.role == "admin" else "progress.today")
+    home = url_for(HOMES.get(person.role, "progress.today"))
     return redirect(wanted if LOCAL_PATH.fullmatch(wanted) else home, 303)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -23,6 +24,8 @@ class Try(NamedTuple):
     certainty: float
     teacher_verdicts: str
     teacher_heard: str
+    comment: str
+    marked_at: datetime | None
     second_look: bool
     late: bool
 

@@ -49,15 +49,14 @@ def renew_code(classroom: Classroom) -> None:
     classroom.code = code
 
 
-def add_students(classroom: Classroom, roster: Iterable[tuple[str, str]]) -> list[Student]:
-    """Give an account to each name and school number that the class lacks. Commits."""
-    known = {(student.folded_name, student.number) for student in _locked_students(classroom)}
-    joined = {name for name, number in known if not number}
+def add_students(classroom: Classroom, names: Iterable[str]) -> list[Student]:
+    """Give an account to each name that the class lacks. Commits."""
+    known = {student.folded_name for student in _locked_students(classroom)}
     added = []
-    for name, number in roster:
-        student = _place(classroom, name, number=number and tidy_name(number))
-        if student.folded_name not in joined and (student.folded_name, student.number) not in known:
-            known.add((student.folded_name, student.number))
+    for name in names:
+        student = _place(classroom, name)
+        if student.folded_name not in known:
+            known.add(student.folded_name)
             added.append(student)
     _admit(added, len(known))
     return added
@@ -66,7 +65,7 @@ def add_students(classroom: Classroom, roster: Iterable[tuple[str, str]]) -> lis
 def join(classroom: Classroom, name: str, account: Person | None) -> Student:
     """A new place, for this account or a new one. No name leads to an old place. Commits."""
     students = _locked_students(classroom)
-    student = _place(classroom, name, account=account)
+    student = _place(classroom, name, account)
     if any(other.folded_name == student.folded_name for other in students):
         raise InputError(NAME_TAKEN)
     if account and any(other.person_id == account.id for other in students):
@@ -74,6 +73,17 @@ def join(classroom: Classroom, name: str, account: Person | None) -> Student:
     student.joined_at = now()
     _admit([student], len(students) + 1)
     return student
+
+
+def rename(student: Student, name: str) -> None:
+    """Change the name by which the class knows them. Commits."""
+    others = [other for other in _locked_students(student.classroom) if other is not student]
+    if any(other.folded_name == username_of(name) for other in others):
+        raise InputError(N_("Someone in this class already has that name."))
+    student.name, student.folded_name = tidy_name(name), username_of(name)
+    if not student.has_own_account:
+        student.person.name = student.name
+    db.session.commit()
 
 
 def new_key(student: Student) -> str:
@@ -119,15 +129,12 @@ def _locked_students(classroom: Classroom) -> list[Student]:
     return classroom.students
 
 
-def _place(
-    classroom: Classroom, name: str, *, number: str = "", account: Person | None = None
-) -> Student:
+def _place(classroom: Classroom, name: str, account: Person | None = None) -> Student:
     return Student(
         classroom=classroom,
         person=account or Person(role="learner", name=tidy_name(name)),
         name=tidy_name(name),
         folded_name=username_of(name),
-        number=number,
     )
 
 

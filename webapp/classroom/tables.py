@@ -29,9 +29,7 @@ class Classroom(Base):
     archived_at: Mapped[datetime | None]
 
     teacher: Mapped[Person] = relationship()
-    students: Mapped[list["Student"]] = relationship(
-        order_by="Student.number, Student.folded_name", viewonly=True
-    )
+    students: Mapped[list["Student"]] = relationship(order_by="Student.folded_name", viewonly=True)
     assignments: Mapped[list["Assignment"]] = relationship(
         order_by="Assignment.created_at.desc()", viewonly=True
     )
@@ -47,7 +45,7 @@ class Student(Base):
     __tablename__ = "students"
     __table_args__ = (
         UniqueConstraint("class_id", "person_id"),
-        UniqueConstraint("class_id", "folded_name", "number"),
+        UniqueConstraint("class_id", "folded_name"),
     )
 
     id: Mapped[Id]
@@ -55,7 +53,6 @@ class Student(Base):
     person_id: Mapped[PersonId]
     name: Mapped[str]
     folded_name: Mapped[str]
-    number: Mapped[str] = mapped_column(default="")  # The school's own, from a roster.
     key_digest: Mapped[str | None] = mapped_column(unique=True, info=SECRET)
     joined_at: Mapped[datetime | None]  # None for a name on the roster who has not come yet.
 
@@ -100,7 +97,7 @@ class Assignment(Base):
 
     classroom: Mapped[Classroom] = relationship()
     chosen: Mapped[list[Student]] = relationship(
-        secondary="assignees", order_by=(Student.number, Student.folded_name), passive_deletes=True
+        secondary="assignees", order_by=Student.folded_name, passive_deletes=True
     )
 
     @property

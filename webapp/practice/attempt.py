@@ -127,8 +127,13 @@ def outcome_of(attempt: Attempt) -> dict[str, Any]:
     about = {"id": attempt.id, "offset_s": attempt.offset_s}
     if attempt.withheld:
         return about | {"status": "withheld"}
+    return about | verdict_of(attempt)
+
+
+def verdict_of(attempt: Attempt) -> dict[str, Any]:
+    """Its result in the visitor's language, withheld or not."""
     syllables = [_translated(syllable) for syllable in attempt.result["syllables"]]
-    return about | _translated(attempt.result) | {"syllables": syllables}
+    return _translated(attempt.result) | {"syllables": syllables}
 
 
 def _translated(fields: dict[str, Any]) -> dict[str, Any]:

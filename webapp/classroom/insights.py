@@ -1,0 +1,66 @@
+"""What a class's results say as a whole: hard words, confusions, and the machine's agreement."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from webapp.classroom.results import VERDICTS, Row
+from webapp.classroom.tables import Answer, Assignment, Classroom
+from webapp.mandarin.target import Target
+from webapp.progress.accuracy import Said, Share, confusions
+from webapp.scoring.result import Verdict
+from webapp.storage.database import db
+
+
+def hardest_words(rows: list[Row]) -> list[tuple[int, Share]]:
+    """The position of each word that anyone missed at their first try, and the share who did."""
+    missed: dict[int, Share] = defaultdict(Share)
+    for row in rows:
+        for position, cell in row.items():
+            if cell.first:
+                missed[position].add(cell.first.verdict != "correct")
+    found = [(position, share) for position, share in missed.items() if share.hits]
+    return sorted(found, key=lambda word: (-word[1].rate, -word[1].total, word[0]))
+
+
+def class_confusions(rows: list[Row], targets: list[Target]) -> list[tuple[int, int, Share]]:
+    """Tones said in place of others at first tries. A tone that the teacher named stands."""
+    expected = ["".join(str(s.expected) for s in target.syllables) for target in targets]
+    said = []
+    for row in rows:
+        for position, cell in row.items():
+            if first := cell.first:
+                asked = expected[position]
+                heard = "".join(
+                    first.teacher_heard[at : at + 1].strip("0") or first.heard[at : at + 1] or tone
+                    for at, tone in enumerate(asked)
+                )
+                said.append(Said("", "", "", asked, asked, heard, first.final))
+    return confusions(said)
+
+
+@dataclass
+class Agreement:
+    """Over the answers that both judged. `table` counts syllables by (machine, teacher)."""
+
+    words: Share
+    syllables: Share
+    table: Counter[tuple[Verdict, Verdict]]
+
+
+def agreement(classroom: Classroom) -> Agreement:
+    """How often the teacher's verdict was the machine's."""
+    marked = (
+        select(Answer.verdicts, Answer.teacher_verdicts)
+        .join(Assignment)
+        .where(Assignment.class_id == classroom.id)
+        .where(Answer.verdicts != "", Answer.teacher_verdicts != "")
+    )
+    found = Agreement(Share(), Share(), Counter())
+    for machine, teacher in db.session.execute(marked):
+        found.words.add(machine == teacher)
+        for given, decided in zip(machine, teacher, strict=True):
+            found.syllables.add(given == decided)
+            found.table[VERDICTS[given], VERDICTS[decided]] += 1
+    return found

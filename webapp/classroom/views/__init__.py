@@ -1,0 +1,39 @@
+"""The classroom's pages: a teacher's three blueprints and a student's two."""
+
+from datetime import datetime
+
+from babel.dates import format_skeleton
+from flask import Flask
+from flask_babel import get_locale
+from sqlalchemy import select
+
+from webapp.accounts.identity import visitor
+from webapp.classroom import access, codes
+from webapp.classroom.tables import Classroom
+from webapp.classroom.views import assignments, classes, classwork, joining, marking
+from webapp.classroom.work import all_work
+from webapp.storage.database import db
+
+
+def init_app(app: Flask) -> None:
+    """Add the pages, and what other pages need in order to lead to them."""
+    for part in (classes, assignments, marking, joining, classwork):
+        app.register_blueprint(part.blueprint)
+    app.jinja_env.filters.update(grouped=codes.grouped, class_time=_class_time)
+    app.jinja_env.globals.update(qr_code=codes.qr_code, all_work=all_work, class_role=_class_role)
+
+
+def _class_time(instant: datetime, classroom: Classroom) -> str:
+    local = classroom.local(instant)
+    day, time = (
+        format_skeleton(skeleton, local, local.tzinfo, locale=get_locale())
+        for skeleton in ("MMMEd", "Hm")
+    )
+    return f"{day}, {time}"
+
+
+def _class_role() -> str | None:
+    if visitor().role in access.TEACHING_ROLES:
+        return "teacher"
+    is_student = not visitor().is_guest and db.session.scalar(select(access.own_places().exists()))
+    return "student" if is_student else None
