@@ -36,33 +36,11 @@ class Sitting(Base):
         return f"sitting-{self.id}"
 
 
-class Attempt(Base):
-    """One try at saying something. It stands alone: no later edit of a set changes it."""
+class Judged:
+    """The columns of anything said and scored: a learner's attempt, or a child's token."""
 
-    __tablename__ = "attempts"
-    __table_args__ = (
-        # Totals by day are read from the first index alone.
-        Index(None, "person_id", "counted", "day", "accepted", "created_at"),
-        Index(None, "person_id", "created_at"),
-    )
-
-    id: Mapped[Id]  # Chosen by the browser.
-    person_id: Mapped[PersonId] = mapped_column(index=False)
-    sitting_id: Mapped[str | None] = mapped_column(
-        ForeignKey("sittings.id", ondelete="SET NULL"), index=True
-    )
-    set_id: Mapped[str | None]  # With `position`, where the word came from, unless it was typed.
-    position: Mapped[int | None]
-    created_at: Mapped[CreatedAt]
-    day: Mapped[date]  # The speaker's own date.
-    source: Mapped[Literal["microphone", "file"]] = mapped_column(Text)
     model_version: Mapped[str]
-
     status: Mapped[Literal["scored", "unscorable"]] = mapped_column(Text)
-    # Scored and released: part of their progress. Until then not even an export shows the row.
-    counted: Mapped[bool] = mapped_column(
-        info={"withheld": lambda row: (row.status == "scored") & ~row.counted}
-    )
     accepted: Mapped[bool]
     # For statistics, a character a syllable. Nǐ hǎo said as ní hào is "33", "23", "24" and "cw".
     tones: Mapped[str]
@@ -74,14 +52,7 @@ class Attempt(Base):
     pinyin: Mapped[str]
     meaning: Mapped[str]
     syllables: Mapped[list[dict[str, Any]]]  # The fields of each Syllable, as it was asked.
-    profile: Mapped[dict[str, Any] | None]  # The VoiceProfile that it was judged with.
-    offset_s: Mapped[float]  # The wait that was cut from the start.
     result: Mapped[dict[str, Any]]  # Result.to_json() in English, and its "scale".
-
-    sitting: Mapped[Sitting | None] = relationship(back_populates="attempts")
-    recording: Mapped["Recording | None"] = relationship(
-        cascade="all, delete-orphan", passive_deletes=True
-    )
 
     @property
     def target(self) -> Target:
@@ -104,6 +75,40 @@ class Attempt(Base):
         self.heard = "".join(str(s.heard) for s in result.syllables)
         self.verdicts = "".join(s.verdict[0] for s in result.syllables)
         self.result = result.to_json() | {"scale": vars(result.scale)}
+
+
+class Attempt(Judged, Base):
+    """One try at saying something. It stands alone: no later edit of a set changes it."""
+
+    __tablename__ = "attempts"
+    __table_args__ = (
+        # Totals by day are read from the first index alone.
+        Index(None, "person_id", "counted", "day", "accepted", "created_at"),
+        Index(None, "person_id", "created_at"),
+    )
+
+    id: Mapped[Id]  # Chosen by the browser.
+    person_id: Mapped[PersonId] = mapped_column(index=False)
+    sitting_id: Mapped[str | None] = mapped_column(
+        ForeignKey("sittings.id", ondelete="SET NULL"), index=True
+    )
+    set_id: Mapped[str | None]  # With `position`, where the word came from, unless it was typed.
+    position: Mapped[int | None]
+    created_at: Mapped[CreatedAt]
+    day: Mapped[date]  # The speaker's own date.
+    source: Mapped[Literal["microphone", "file"]] = mapped_column(Text)
+
+    # Scored and released: part of their progress. Until then not even an export shows the row.
+    counted: Mapped[bool] = mapped_column(
+        info={"withheld": lambda row: (row.status == "scored") & ~row.counted}
+    )
+    profile: Mapped[dict[str, Any] | None]  # The VoiceProfile that it was judged with.
+    offset_s: Mapped[float]  # The wait that was cut from the start.
+
+    sitting: Mapped[Sitting | None] = relationship(back_populates="attempts")
+    recording: Mapped["Recording | None"] = relationship(
+        cascade="all, delete-orphan", passive_deletes=True
+    )
 
     @property
     def withheld(self) -> bool:

@@ -1,0 +1,1 @@
+"""Children's records and their assessments, for their own clinicians alone."""
