@@ -9,6 +9,37 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "access_log",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("child_id", sa.Text(), nullable=False),
+        sa.Column("actor_id", sa.Text(), nullable=False),
+        sa.Column("actor_name", sa.Text(), nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("detail", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_access_log")),
+    )
+    with op.batch_alter_table("access_log", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_access_log_at"), ["at"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_access_log_child_id_at"), ["child_id", "at"], unique=False
+        )
+
+    op.create_table(
+        "children",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("pseudonym", sa.Text(), nullable=False),
+        sa.Column("born_on", sa.Date(), nullable=False),
+        sa.Column("reference", sa.Boolean(), nullable=False),
+        sa.Column("implanted_on", sa.Date(), nullable=True),
+        sa.Column("side", sa.Text(), nullable=True),
+        sa.Column("device_notes", sa.Text(), nullable=False),
+        sa.Column("consent_on", sa.Date(), nullable=True),
+        sa.Column("consent_by", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_children")),
+    )
+    op.create_table(
         "people",
         sa.Column("id", sa.String(length=32), nullable=False),
         sa.Column("role", sa.Text(), nullable=False),
@@ -61,6 +92,29 @@ def upgrade() -> None:
     with op.batch_alter_table("cards", schema=None) as batch_op:
         batch_op.create_index(
             batch_op.f("ix_cards_person_id_due_on"), ["person_id", "due_on"], unique=False
+        )
+
+    op.create_table(
+        "child_clinicians",
+        sa.Column("child_id", sa.String(length=32), nullable=False),
+        sa.Column("clinician_id", sa.String(length=32), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["child_id"],
+            ["children.id"],
+            name=op.f("fk_child_clinicians_child_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["clinician_id"],
+            ["people.id"],
+            name=op.f("fk_child_clinicians_clinician_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("child_id", "clinician_id", name=op.f("pk_child_clinicians")),
+    )
+    with op.batch_alter_table("child_clinicians", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_child_clinicians_clinician_id"), ["clinician_id"], unique=False
         )
 
     op.create_table(
@@ -207,6 +261,24 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_sittings_person_id"), ["person_id"], unique=False)
 
     op.create_table(
+        "visits",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("child_id", sa.String(length=32), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("protocol", sa.Text(), nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("items", sa.JSON(), nullable=False),
+        sa.Column("reached", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["child_id"], ["children.id"], name=op.f("fk_visits_child_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_visits")),
+    )
+    with op.batch_alter_table("visits", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_visits_child_id"), ["child_id"], unique=False)
+
+    op.create_table(
         "word_lists",
         sa.Column("id", sa.String(length=32), nullable=False),
         sa.Column("person_id", sa.String(length=32), nullable=False),
@@ -228,19 +300,30 @@ def upgrade() -> None:
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("instructions", sa.Text(), nullable=False),
         sa.Column("tries", sa.Integer(), nullable=True),
+        sa.Column("as_game", sa.Boolean(), nullable=False),
         sa.Column("for_everyone", sa.Boolean(), nullable=False),
         sa.Column("due_at", sa.DateTime(), nullable=True),
         sa.Column("released_at", sa.DateTime(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("size", sa.Integer(), nullable=False),
         sa.Column("item_fields", sa.JSON(), nullable=False),
+        sa.Column("media_list_id", sa.String(length=32), nullable=True),
         sa.ForeignKeyConstraint(
             ["class_id"], ["classes.id"], name=op.f("fk_assignments_class_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["media_list_id"],
+            ["word_lists.id"],
+            name=op.f("fk_assignments_media_list_id"),
+            ondelete="SET NULL",
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_assignments")),
     )
     with op.batch_alter_table("assignments", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_assignments_class_id"), ["class_id"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_assignments_media_list_id"), ["media_list_id"], unique=False
+        )
 
     op.create_table(
         "attempts",
@@ -252,9 +335,11 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("day", sa.Date(), nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("counted", sa.Boolean(), nullable=False),
+        sa.Column("profile", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("offset_s", sa.Double(), nullable=False),
         sa.Column("model_version", sa.Text(), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
-        sa.Column("counted", sa.Boolean(), nullable=False),
         sa.Column("accepted", sa.Boolean(), nullable=False),
         sa.Column("tones", sa.Text(), nullable=False),
         sa.Column("expected", sa.Text(), nullable=False),
@@ -264,8 +349,6 @@ def upgrade() -> None:
         sa.Column("pinyin", sa.Text(), nullable=False),
         sa.Column("meaning", sa.Text(), nullable=False),
         sa.Column("syllables", sa.JSON(), nullable=False),
-        sa.Column("profile", sa.JSON(none_as_null=True), nullable=True),
-        sa.Column("offset_s", sa.Double(), nullable=False),
         sa.Column("result", sa.JSON(none_as_null=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["person_id"], ["people.id"], name=op.f("fk_attempts_person_id"), ondelete="CASCADE"
@@ -329,6 +412,26 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "listening_trials",
+        sa.Column("visit_id", sa.String(length=32), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("spoken", sa.Text(), nullable=False),
+        sa.Column("other", sa.Text(), nullable=False),
+        sa.Column("spoken_tone", sa.Integer(), nullable=False),
+        sa.Column("other_tone", sa.Integer(), nullable=False),
+        sa.Column("spoken_first", sa.Boolean(), nullable=False),
+        sa.Column("answered_at", sa.DateTime(), nullable=True),
+        sa.Column("correct", sa.Boolean(), nullable=True),
+        sa.Column("voice", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["visit_id"],
+            ["visits.id"],
+            name=op.f("fk_listening_trials_visit_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("visit_id", "position", name=op.f("pk_listening_trials")),
+    )
+    op.create_table(
         "students",
         sa.Column("id", sa.String(length=32), nullable=False),
         sa.Column("class_id", sa.String(length=32), nullable=False),
@@ -352,6 +455,45 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("students", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_students_person_id"), ["person_id"], unique=False)
+
+    op.create_table(
+        "tokens",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("visit_id", sa.String(length=32), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("elicitation", sa.Text(), nullable=False),
+        sa.Column("file_name", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("flac", sa.LargeBinary(), nullable=False),
+        sa.Column("length_s", sa.Double(), nullable=False),
+        sa.Column("start_s", sa.Double(), nullable=False),
+        sa.Column("end_s", sa.Double(), nullable=True),
+        sa.Column("octaves", sa.JSON(), nullable=False),
+        sa.Column("edited", sa.Boolean(), nullable=False),
+        sa.Column("original", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("excluded", sa.Boolean(), nullable=False),
+        sa.Column("replaced", sa.Boolean(), nullable=False),
+        sa.Column("clinician_heard", sa.Text(), nullable=True),
+        sa.Column("revealed", sa.Boolean(), nullable=False),
+        sa.Column("model_version", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("accepted", sa.Boolean(), nullable=False),
+        sa.Column("tones", sa.Text(), nullable=False),
+        sa.Column("expected", sa.Text(), nullable=False),
+        sa.Column("heard", sa.Text(), nullable=False),
+        sa.Column("verdicts", sa.Text(), nullable=False),
+        sa.Column("hanzi", sa.Text(), nullable=False),
+        sa.Column("pinyin", sa.Text(), nullable=False),
+        sa.Column("meaning", sa.Text(), nullable=False),
+        sa.Column("syllables", sa.JSON(), nullable=False),
+        sa.Column("result", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["visit_id"], ["visits.id"], name=op.f("fk_tokens_visit_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_tokens")),
+    )
+    with op.batch_alter_table("tokens", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_tokens_visit_id"), ["visit_id"], unique=False)
 
     op.create_table(
         "answers",
