@@ -40,10 +40,15 @@ def phonetic(spoken: Target | Syllable) -> str:
     return spoken.zhuyin if preference("phonetic") == "zhuyin" else spoken.marked
 
 
+def headword(target: Target) -> dict[str, str]:
+    """All that a list of words shows of it."""
+    return {"characters": characters(target), "phonetic": phonetic(target)}
+
+
 def written(target: Target) -> dict[str, Any]:
     """`Target.to_json`, with the `characters` and `phonetic` that a page should show."""
-    return target.to_json() | {
-        "characters": characters(target),
-        "phonetic": phonetic(target),
+    return {
+        **target.to_json(),
+        **headword(target),
         "syllables": [s.to_json() | {"phonetic": phonetic(s)} for s in target.syllables],
     }

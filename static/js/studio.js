@@ -51,11 +51,13 @@ export class Studio {
   #outcome = null;
   /** @type {Model|null} */
   #model = null;
+  #locked = false;
 
   /**
    * @param {HTMLElement} root
    * @param {object} listeners
    * @param {(prompt: Prompt, outcome: Outcome) => void} [listeners.onOutcome]
+   * @param {(prompt: Prompt) => void} [listeners.onWithheld] It is stored, with no verdict yet.
    * @param {(step: 1|-1) => void} listeners.onStep The speaker wants another word.
    * @param {() => void} [listeners.onRecord] A recording is about to start.
    * @param {() => void} [listeners.onInterrupt] Something failed, or the speaker took over.
@@ -86,6 +88,7 @@ export class Studio {
     this.#recorder.cancel();
     silence();
     this.#prompt = prompt;
+    this.#locked = false;
     this.#model = new Model(prompt);
     this.#nameModel();
     previous.hidden = next.hidden = !steps;
@@ -114,9 +117,16 @@ export class Studio {
     else this.#chart.showTarget(this.#prompt);
   }
 
+  /** Take no more attempts at this prompt. @param {string} reason */
+  lock(reason) {
+    this.#locked = true;
+    this.#discard();
+    this.#notify(reason);
+  }
+
   /** Start listening, unless an attempt is under way. */
   record() {
-    if (this.#recorder.state !== "idle") return;
+    if (this.#locked || this.#recorder.state !== "idle") return;
     const voice = savedVoice();
     this.#listeners.onRecord?.();
     this.#clear();
@@ -262,11 +272,12 @@ export class Studio {
     parts.notice.replaceChildren();
     parts.hint.textContent = HINTS[state] ?? "";
     parts["record-label"].textContent = state === "listening" ? _("Stop") : _("Record");
-    parts.record.setAttribute("aria-disabled", !idle && state !== "listening");
+    parts.record.setAttribute("aria-disabled", idle ? this.#locked : state !== "listening");
     parts.model.disabled = parts.slow.disabled = !idle;
     parts.replay.disabled = !idle || !this.#spoken;
     parts.corrected.disabled = parts.replay.disabled || this.#outcome.status !== "scored";
-    parts.previous.disabled = parts.next.disabled = parts.upload.disabled = state === "holding";
+    parts.previous.disabled = parts.next.disabled = state === "holding";
+    parts.upload.disabled = this.#locked || state === "holding";
   }
 
   /** @param {import("./types.js").Progress} progress */
@@ -284,6 +295,7 @@ export class Studio {
     saveVoice(outcome.profile);
     if (outcome.status === "withheld") {
       this.#notify(_("Recorded. The verdict comes when the test is over."));
+      this.#listeners.onWithheld?.(this.#prompt);
       return;
     }
     this.showOutcome(outcome, pcm);
@@ -307,7 +319,7 @@ export class Studio {
 }
 
 /** The recording without the wait before and after. */
-function spokenPart(pcm, { syllables }) {
+export function spokenPart(pcm, { syllables }) {
   if (!syllables.length) return pcm;
   const from = Math.max(syllables[0].start - REPLAY_MARGIN_S, 0);
   const to = syllables.at(-1).end + REPLAY_MARGIN_S;

@@ -7,7 +7,8 @@ from sqlalchemy import delete, select
 
 from webapp.classroom.access import require_active
 from webapp.classroom.tables import Answer, Assignment, Classroom, Student
-from webapp.mandarin.drill import Item
+from webapp.lists import editing
+from webapp.mandarin.drill import DrillSet, Item
 from webapp.messages import N_, InputError
 from webapp.practice import review
 from webapp.practice.tables import Attempt
@@ -27,6 +28,7 @@ def create_assignment(
     *,
     due_at: datetime | None = None,
     tries: int | None = None,
+    as_game: bool = False,
     students: Sequence[Student] | None = None,
     instructions: str = "",
 ) -> Assignment:
@@ -40,9 +42,12 @@ def create_assignment(
         )
     if tries is not None and not 0 < tries <= MAX_TRIES:
         raise InputError(N_("A test allows 1 to %(limit)s tries a word."), limit=MAX_TRIES)
+    with_media = DrillSet("", title, "", [i for i in items if i.recording_id or i.picture_id])
     assignment = Assignment(
+        media_list=editing.frozen_copy(classroom.teacher, with_media) if with_media.items else None,
         classroom=classroom,
         tries=tries,
+        as_game=as_game,
         due_at=due_at,
         size=len(items),
         item_fields=[vars(item) for item in items],
@@ -86,6 +91,8 @@ def delete_assignment(assignment: Assignment) -> None:
     """Delete it with its marks. Each student keeps their attempts, as practice. Commits."""
     if assignment.is_test:
         release(assignment)
+    if assignment.media_list:
+        editing.discard(assignment.media_list)
     db.session.execute(delete(Assignment).filter_by(id=assignment.id))
     db.session.commit()
 

@@ -1,6 +1,7 @@
 """Making a class, and changing who is in it."""
 
 from collections.abc import Iterable
+from functools import cache
 from zoneinfo import available_timezones
 
 from sqlalchemy import delete, select
@@ -9,7 +10,7 @@ from webapp.accounts import identity, ownership
 from webapp.accounts.credentials import tidy_name, username_of
 from webapp.accounts.tables import Person, digest
 from webapp.classroom.access import require_active
-from webapp.classroom.assignments import show_verdicts
+from webapp.classroom.assignments import delete_assignment, show_verdicts
 from webapp.classroom.codes import CODE_LENGTH, KEY_LENGTH, random_code
 from webapp.classroom.tables import Classroom, Student
 from webapp.messages import N_, InputError
@@ -36,9 +37,15 @@ def create_class(teacher: Person, name: str, time_zone: str) -> Classroom:
 
 def describe(classroom: Classroom, name: str, time_zone: str) -> None:
     """Set its name, and the IANA time zone of its due dates."""
-    if time_zone not in available_timezones():
+    if time_zone not in time_zones():
         raise InputError(N_("Choose a time zone from the list."))
     classroom.name, classroom.time_zone = tidy_name(name), time_zone
+
+
+@cache
+def time_zones() -> list[str]:
+    """The zones that are named for a place, and UTC."""
+    return sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
 
 
 def renew_code(classroom: Classroom) -> None:
@@ -117,8 +124,18 @@ def delete_class(classroom: Classroom) -> None:
     """Remove every student, then the class and its assignments. Commits."""
     for student in classroom.students:
         remove(student)
+    db.session.expire(classroom)
+    for assignment in classroom.assignments:
+        delete_assignment(assignment)
     db.session.execute(delete(Classroom).filter_by(id=classroom.id))
     db.session.commit()
+
+
+@ownership.erasing.connect
+def _delete_classes_of(teacher: Person) -> None:
+    """Or else the accounts that their classes made would outlive them, recordings and all."""
+    for classroom in db.session.scalars(select(Classroom).filter_by(teacher_id=teacher.id)).all():
+        delete_class(classroom)
 
 
 def _locked_students(classroom: Classroom) -> list[Student]:

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from webapp.accounts.tables import Person
 from webapp.mandarin.drill import Item
-from webapp.practice.tables import Attempt
+from webapp.practice.tables import Attempt, WordList
 from webapp.storage.base import SECRET, Base, CreatedAt, Id, PersonId, now
 
 SET_PREFIX = "assignment-"
@@ -88,14 +88,20 @@ class Assignment(Base):
     title: Mapped[str]
     instructions: Mapped[str] = mapped_column(default="")
     tries: Mapped[int | None]  # For each word of a test. Practice has no limit.
+    as_game: Mapped[bool]  # Practice that opens in the children's game.
     for_everyone: Mapped[bool]  # Whoever joins later included. Otherwise, for `chosen`.
     due_at: Mapped[datetime | None]
     released_at: Mapped[datetime | None]  # When a test ended and its verdicts were shown.
     created_at: Mapped[CreatedAt]
     size: Mapped[int]
     item_fields: Mapped[list[dict[str, Any]]] = mapped_column(deferred=True)
+    # A recording or a picture lasts only while a list has it, so a frozen list holds the items'.
+    media_list_id: Mapped[str | None] = mapped_column(
+        ForeignKey("word_lists.id", ondelete="SET NULL"), index=True
+    )
 
     classroom: Mapped[Classroom] = relationship()
+    media_list: Mapped[WordList | None] = relationship()
     chosen: Mapped[list[Student]] = relationship(
         secondary="assignees", order_by=Student.folded_name, passive_deletes=True
     )

@@ -13,7 +13,7 @@ from webapp.practice.attempt import Submission
 from webapp.practice.prompt import MAX_TEXT_LENGTH, find_prompt, typed_prompts
 from webapp.practice.sources import OWN_GROUP, find_set, own_sets, shown_title
 from webapp.uploads import uploaded_file
-from webapp.writing import characters, phonetic
+from webapp.writing import headword
 
 WORDS_ON_PAGE = 50
 
@@ -49,7 +49,7 @@ def set_items(set_id: str) -> dict[str, Any]:
         "title": shown_title(drill_set),
         "size": len(drill_set.items),
         "first": first,
-        "items": [{"characters": characters(t), "phonetic": phonetic(t)} for t in targets],
+        "items": [headword(target) for target in targets],
     }
 
 

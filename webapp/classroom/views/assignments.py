@@ -1,6 +1,6 @@
 """A teacher's forms for giving, changing, releasing and deleting an assignment."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -12,7 +12,7 @@ from webapp.classroom import assignments
 from webapp.classroom.access import taught_assignment, taught_class, taught_classes, teachers_only
 from webapp.classroom.tables import Assignment, Classroom, Student
 from webapp.forms import form_page
-from webapp.mandarin.drill import DrillSet
+from webapp.mandarin.drill import DrillSet, Item
 from webapp.mandarin.sets import builtin_groups
 from webapp.messages import N_, InputError
 from webapp.practice.sources import OWN_GROUP, find_set, own_sets, shown_title
@@ -25,6 +25,7 @@ FURTHEST_YEARS = 5
 blueprint = Blueprint("assignments", __name__)
 blueprint.context_processor(
     lambda: {
+        "max_words": assignments.MAX_WORDS,
         "max_tries": assignments.MAX_TRIES,
         "max_title_length": assignments.MAX_TITLE_LENGTH,
         "max_note_length": assignments.MAX_NOTE_LENGTH,
@@ -50,7 +51,7 @@ def give() -> ResponseReturnValue:
         return render_template(
             "classroom/give.html",
             classroom=classroom,
-            groups=_groups(request.values.get("set")),
+            groups=_groups(request.args.get("set")),
             shown_title=shown_title,
             due=due,
             error=error,
@@ -67,6 +68,7 @@ def give() -> ResponseReturnValue:
             _part_of(drill_set),
             due_at=due_at,
             tries=form.get("tries", 0, type=int) if form.get("mode") == "test" else None,
+            as_game=form.get("mode") == "game",
             students=_chosen(classroom),
             instructions=form.get("instructions", ""),
         )
@@ -121,19 +123,19 @@ def delete(assignment_id: str) -> ResponseReturnValue:
 def _groups(wanted: str | None) -> dict[str, list[DrillSet]]:
     """The teacher's own sets come first, with the one asked for if no menu holds it."""
     groups = {OWN_GROUP: own_sets(), **{name: [*sets] for name, sets in builtin_groups().items()}}
-    if wanted and request.method == "GET":
+    if wanted:
         found = find_set(wanted)
         if all(found.id != other.id for sets in groups.values() for other in sets):
             groups[OWN_GROUP].insert(0, found)
     return groups
 
 
-def _part_of(drill_set: DrillSet) -> DrillSet:
+def _part_of(drill_set: DrillSet) -> Sequence[Item]:
     size = len(drill_set.items)
     first, last = request.form.get("first", 1, type=int), request.form.get("last", size, type=int)
     if not 1 <= first <= last <= size:
         raise InputError(N_("Choose words between 1 and %(count)s."), count=size)
-    return replace(drill_set, items=drill_set.items[first - 1 : last])
+    return drill_set.items[first - 1 : last]
 
 
 def _due_at(classroom: Classroom) -> datetime | None:

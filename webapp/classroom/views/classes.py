@@ -1,11 +1,10 @@
 """A teacher's classes and their students."""
 
-from zoneinfo import available_timezones
-
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
+from webapp.accounts.credentials import MAX_NAME_LENGTH
 from webapp.accounts.identity import visitor
 from webapp.classroom import insights, roster
 from webapp.classroom.access import taught_class, taught_classes, taught_student, teachers_only
@@ -20,6 +19,9 @@ from webapp.storage.database import db
 ASSIGNMENTS_ON_PAGE = 10
 
 blueprint = Blueprint("classes", __name__)
+blueprint.context_processor(
+    lambda: {"max_name_length": MAX_NAME_LENGTH, "zones": roster.time_zones()}
+)
 
 
 @blueprint.route("/classes", methods=["GET", "POST"])
@@ -30,7 +32,7 @@ def index() -> ResponseReturnValue:
     def show(error: str | None) -> str:
         listed = taught_classes().order_by(Classroom.archived_at.is_not(None), Classroom.name)
         classes = db.session.scalars(listed).all()
-        return render_template("classroom/index.html", classes=classes, zones=_zones(), error=error)
+        return render_template("classroom/index.html", classes=classes, error=error)
 
     def act() -> ResponseReturnValue:
         classroom = roster.create_class(visitor(), request.form["name"], request.form["time_zone"])
@@ -92,9 +94,11 @@ def students(class_id: str) -> ResponseReturnValue:
 @blueprint.post("/classes/<class_id>/slips")
 @teachers_only
 def slips(class_id: str) -> str:
-    """New keys, to print and hand out, for those on the roster who have not come yet."""
+    """New keys, to print and hand out, for those who have none, or `again` for all yet to come."""
     classroom = taught_class(class_id)
-    keys = [(each, roster.new_key(each)) for each in classroom.students if not each.joined_at]
+    awaited = [each for each in classroom.students if not each.joined_at]
+    chosen = [each for each in awaited if "again" in request.form or not each.key_digest]
+    keys = [(each, roster.new_key(each)) for each in chosen]
     db.session.commit()
     return render_template("classroom/slips.html", classroom=classroom, keys=keys)
 
@@ -115,9 +119,7 @@ def settings(class_id: str) -> ResponseReturnValue:
     classroom = taught_class(class_id)
 
     def show(error: str | None) -> str:
-        return render_template(
-            "classroom/settings.html", classroom=classroom, zones=_zones(), error=error
-        )
+        return render_template("classroom/settings.html", classroom=classroom, error=error)
 
     def act() -> ResponseReturnValue:
         roster.describe(classroom, request.form["name"], request.form["time_zone"])
@@ -184,10 +186,6 @@ def remove(student_id: str) -> ResponseReturnValue:
     roster.remove(found)
     flash(gettext("%(name)s is no longer in the class.", name=name))
     return _to(".students", classroom)
-
-
-def _zones() -> list[str]:
-    return sorted(available_timezones())
 
 
 def _to(endpoint: str, classroom: Classroom) -> ResponseReturnValue:

@@ -1,4 +1,4 @@
-"""A student's pages: what is due, their own results, and asking for a second look."""
+"""A student's pages: what is due, saying it, their own results, and asking for a second look."""
 
 from typing import Any
 
@@ -15,6 +15,7 @@ from webapp.classroom.results import VERDICTS, count_correct
 from webapp.classroom.tables import Answer, Student
 from webapp.classroom.work import Work, find_work
 from webapp.storage.database import db
+from webapp.writing import headword
 
 blueprint = Blueprint("classwork", __name__)
 
@@ -55,6 +56,22 @@ def page(assignment_id: str) -> str:
     )
 
 
+@blueprint.get("/classwork/<assignment_id>/speak")
+def speak(assignment_id: str) -> ResponseReturnValue:
+    """Say the words, from the `item` asked for or else the first that is still to do."""
+    work = _work(assignment_id)
+    assignment = work.assignment
+    if assignment.withholds and not assignment.takes_answers:
+        return redirect(url_for(".page", assignment_id=assignment_id), 303)
+    position = request.args.get("item", -1, type=int)
+    return render_template(
+        "classroom/speak.html",
+        assignment=assignment,
+        words=[headword(item.target()) for item in assignment.items],
+        position=position if 0 <= position < assignment.size else work.next_position or 0,
+    )
+
+
 @blueprint.post("/classwork/<assignment_id>/second-look")
 def second_look(assignment_id: str) -> ResponseReturnValue:
     """Ask the teacher to listen to one of their answers."""
@@ -70,17 +87,12 @@ def second_look(assignment_id: str) -> ResponseReturnValue:
 
 @blueprint.get("/api/classwork/<assignment_id>")
 def standing(assignment_id: str) -> dict[str, Any]:
-    """What the practice page shows beside an assignment's words."""
+    """How far they have come. While verdicts are withheld it has none."""
     work = _work(assignment_id)
     assignment = work.assignment
     cells = {} if assignment.withholds else work.cells
     return {
-        "title": assignment.title,
-        "instructions": assignment.instructions,
         "url": url_for(".page", assignment_id=assignment_id),
-        "size": assignment.size,
-        "withholds": assignment.withholds,
-        "open": assignment.takes_answers,
         "done": sorted(work.done),
         "verdicts": {at: cell.best.verdict for at, cell in cells.items() if cell.best},
         "tries_left": [work.tries_left(at) for at in range(assignment.size)],

@@ -25,12 +25,13 @@ blueprint = Blueprint("joining", __name__)
 
 @blueprint.route("/join", methods=["GET", "POST"])
 def page() -> ResponseReturnValue:
-    """Type either."""
+    """Type either. A typed key stays out of the address, and so out of the browser's history."""
 
     def act() -> ResponseReturnValue:
-        code = read_code(request.form["code"])
-        _find(code)
-        return redirect(url_for(".enter", code=code), 303)
+        found = _find(request.form["code"])
+        if isinstance(found, Student):
+            return _come_back(found)
+        return redirect(url_for(".enter", code=found.code), 303)
 
     return form_page(_ask, act)
 
@@ -39,7 +40,7 @@ def page() -> ResponseReturnValue:
 def enter(code: str) -> ResponseReturnValue:
     """Where a link or a QR code leads. Looking changes nothing, since chat apps open links."""
     try:
-        found = _find(read_code(code))
+        found = _find(code)
     except InputError as error:
         return _ask(explain(error)), error.status
     return _come_back(found) if isinstance(found, Student) else _join(found)
@@ -49,7 +50,8 @@ def _ask(error: str | None) -> str:
     return render_template("classroom/join.html", error=error)
 
 
-def _find(code: str) -> Classroom | Student:
+def _find(typed: str) -> Classroom | Student:
+    code = read_code(typed)
     with throttle.code_guess():
         if classroom := db.session.scalar(select(Classroom).filter_by(code=code)):
             require_active(classroom)
@@ -91,9 +93,8 @@ def _join(classroom: Classroom) -> ResponseReturnValue:
 
 
 def _come_back(student: Student) -> ResponseReturnValue:
-    def act() -> ResponseReturnValue:
-        student.joined_at = student.joined_at or now()
-        membership.enter(student.person, request.form)
-        return redirect(url_for("classwork.index"), 303)
-
-    return form_page(lambda _error: render_template("classroom/back.html", student=student), act)
+    if "confirmed" not in request.form:
+        return render_template("classroom/back.html", student=student)
+    student.joined_at = student.joined_at or now()
+    membership.enter(student.person, request.form)
+    return redirect(url_for("classwork.index"), 303)

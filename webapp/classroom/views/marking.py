@@ -15,7 +15,7 @@ from webapp.classroom.tables import Assignment, Student
 from webapp.practice.attempt import verdict_of
 from webapp.practice.prompt import find_prompt
 from webapp.storage.database import db
-from webapp.writing import characters, phonetic, written
+from webapp.writing import written
 
 HARDEST_SHOWN = 10
 CONFUSIONS_SHOWN = 6
@@ -30,8 +30,7 @@ def grid(assignment_id: str) -> str:
     """Students by words. Its script asks for the rows."""
     assignment = taught_assignment(assignment_id)
     targets = [item.target() for item in assignment.items]
-    words = [{"characters": characters(t), "phonetic": phonetic(t)} for t in targets]
-    return render_template("classroom/grid.html", assignment=assignment, words=words)
+    return render_template("classroom/grid.html", assignment=assignment, targets=targets)
 
 
 @blueprint.get("/api/assignments/<assignment_id>/rows")
