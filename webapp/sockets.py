@@ -8,7 +8,7 @@ from threading import BoundedSemaphore
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from engineio.async_drivers.threading import SimpleWebSocketWSGI
-from flask import Flask, Request
+from flask import Flask, Request, current_app
 from flask_socketio import SocketIO
 from simple_websocket import ConnectionClosed
 from werkzeug.exceptions import ServiceUnavailable
@@ -41,6 +41,11 @@ def init_app(app: Flask) -> SocketIO:
     engine._async = {**engine._async, "websocket": websocket}
     app.wsgi_app = _admitting(app.wsgi_app, app.config["MAX_SOCKETS"])  # type: ignore[assignment]
     return socketio
+
+
+def broadcast(event: str, data: object, *, room: str, namespace: str) -> None:
+    """Emit to the sockets in a room, on every server."""
+    current_app.extensions["socketio"].emit(event, data, to=room, namespace=namespace)
 
 
 def hang_up(app: Flask, condition: Callable[[Request], bool]) -> None:

@@ -7,6 +7,7 @@ from webapp.accounts import identity
 from webapp.accounts.tables import Person
 from webapp.storage.database import db, purge_deleted
 from webapp.storage.schema import all_tables
+from webapp.storage.tables import Deletion
 
 erasing = Signal("Sent with a person who is about to be deleted.")
 
@@ -47,6 +48,7 @@ def erase(person: Person) -> None:
     """Delete the person and all that is theirs, from the database's files too. Commits."""
     erasing.send(person)
     devices = identity.devices_of(person)
+    db.session.add(Deletion.of(person))
     db.session.execute(delete(Person).filter_by(id=person.id))
     identity.revoke(devices)
     purge_deleted()

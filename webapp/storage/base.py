@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from sqlalchemy import JSON, DateTime, Dialect, ForeignKey, MetaData, String, Text, TypeDecorator
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy.orm import DeclarativeBase, mapped_column
 
 ID_LENGTH = 32
 # Column info for what a person's export leaves out.
@@ -59,12 +59,3 @@ class Base(DeclarativeBase):
         dict[str, Any]: JSON(none_as_null=True),
         list[dict[str, Any]]: JSON,
     }
-
-
-class SiteValue(Base):
-    """A named value of the whole site, such as its secret key."""
-
-    __tablename__ = "site_values"
-
-    name: Mapped[str] = mapped_column(primary_key=True)
-    value: Mapped[str]

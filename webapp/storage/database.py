@@ -14,9 +14,9 @@ from sqlalchemy import URL, Engine, Select, create_engine, event, make_url
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from webapp.storage.base import SiteValue
 from webapp.storage.location import URL_VARIABLE, database_file
 from webapp.storage.migrate import migrate
+from webapp.storage.tables import SiteValue
 
 SQLITE_PRAGMAS = (
     "busy_timeout = 4000",
