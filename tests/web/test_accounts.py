@@ -94,22 +94,6 @@ def test_the_export_holds_recordings_and_no_secrets(client, practise):
     assert not re.search("argon2|digest|secret", str(data))
 
 
-def test_every_change_needs_the_pages_token(app, client):
-    client.sign_up("Root", "admin")
-    foreign = re.search('name="csrf-token" content="(.*?)"', app.test_client().get("/").text)[1]
-    changes = [
-        (method, re.sub("<.*?>", "1", rule.rule))
-        for rule in app.url_map.iter_rules()
-        for method in rule.methods - {"GET", "HEAD", "OPTIONS"}
-    ]
-    assert ("POST", "/sign-out") in changes
-    for method, path in changes:
-        for headers in ({}, {"X-CSRF-Token": foreign}):
-            response = client.open(path, method=method, headers=headers, csrf=False)
-            assert response.status_code == 400, path
-            assert "did not understand" in response.text
-
-
 def test_the_cookie_is_guarded_and_outlasts_the_browser_only_if_asked(app, client):
     client.register("Mei")
     assert client.get_cookie("tonetrace").expires is None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from flask import Response, send_file
 
-Cell = str | int | None
+Cell = str | float | None
 
 FORMATS = {
     "csv": "text/csv",
@@ -67,7 +67,7 @@ def to_xlsx(sheets: Sequence[Sheet]) -> bytes:
                 sheet.write_string(0, x, heading, bold)
             for y, row in enumerate(rows, 1):
                 for x, cell in enumerate(row):
-                    if isinstance(cell, int):
+                    if isinstance(cell, int | float):
                         sheet.write_number(y, x, cell)
                     elif cell:
                         sheet.write_string(y, x, _not_markup(cell))

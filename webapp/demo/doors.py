@@ -1,0 +1,42 @@
+"""The demo's front page, where a visitor becomes one of the sample people."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from flask import Blueprint, Flask, abort, current_app, redirect, render_template
+from flask.typing import ResponseReturnValue
+
+from webapp.accounts import identity
+from webapp.accounts.tables import Person
+from webapp.storage.database import db
+
+blueprint = Blueprint("demo", __name__, url_prefix="/demo")
+
+
+class Door(NamedTuple):
+    """A button that signs in as `person` and opens `path`. Its words are translation keys."""
+
+    label: str
+    about: str
+    person: Person
+    path: str
+
+
+def open_doors(app: Flask, doors: Sequence[Door]) -> None:
+    """Let anyone in by these, with no password, and mark every page as sample data."""
+    app.extensions["demo"] = doors
+    app.register_blueprint(blueprint)
+
+
+@blueprint.get("")
+def page() -> str:
+    """The doors."""
+    return render_template("demo/page.html", doors=current_app.extensions["demo"])
+
+
+@blueprint.post("/<int:number>")
+def enter(number: int) -> ResponseReturnValue:
+    """Go through one, unless an earlier visitor has deleted its person."""
+    door = dict(enumerate(current_app.extensions["demo"])).get(number) or abort(404)
+    identity.sign_in(db.session.get(Person, door.person.id) or abort(404), remember=False)
+    return redirect(door.path, 303)
