@@ -163,6 +163,17 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_devices_person_id"), ["person_id"], unique=False)
 
     op.create_table(
+        "home_links",
+        sa.Column("child_id", sa.String(length=32), nullable=False),
+        sa.Column("token_digest", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["child_id"], ["children.id"], name=op.f("fk_home_links_child_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("child_id", name=op.f("pk_home_links")),
+        sa.UniqueConstraint("token_digest", name=op.f("uq_home_links_token_digest")),
+    )
+    op.create_table(
         "links",
         sa.Column("id", sa.String(length=32), nullable=False),
         sa.Column("token_digest", sa.Text(), nullable=False),
@@ -572,6 +583,35 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_assignees_student_id"), ["student_id"], unique=False)
 
     op.create_table(
+        "game_tasks",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("child_id", sa.String(length=32), nullable=True),
+        sa.Column("class_id", sa.String(length=32), nullable=True),
+        sa.Column("student_id", sa.String(length=32), nullable=True),
+        sa.Column("level", sa.Text(), nullable=True),
+        sa.Column("tones", sa.Text(), nullable=False),
+        sa.Column("rounds", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["child_id"], ["children.id"], name=op.f("fk_game_tasks_child_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["class_id"], ["classes.id"], name=op.f("fk_game_tasks_class_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["student_id"],
+            ["students.id"],
+            name=op.f("fk_game_tasks_student_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_game_tasks")),
+    )
+    with op.batch_alter_table("game_tasks", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_game_tasks_child_id"), ["child_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_game_tasks_class_id"), ["class_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_game_tasks_student_id"), ["student_id"], unique=False)
+
+    op.create_table(
         "recordings",
         sa.Column("attempt_id", sa.String(length=32), nullable=False),
         sa.Column("flac", sa.LargeBinary(), nullable=False),
@@ -583,3 +623,52 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("attempt_id", name=op.f("pk_recordings")),
     )
+    op.create_table(
+        "game_rounds",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("person_id", sa.String(length=32), nullable=True),
+        sa.Column("child_id", sa.String(length=32), nullable=True),
+        sa.Column("task_id", sa.String(length=32), nullable=True),
+        sa.Column("level", sa.Text(), nullable=False),
+        sa.Column("steps", sa.JSON(), nullable=False),
+        sa.Column("at_home", sa.Boolean(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("earned", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["child_id"], ["children.id"], name=op.f("fk_game_rounds_child_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["person_id"], ["people.id"], name=op.f("fk_game_rounds_person_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["task_id"], ["game_tasks.id"], name=op.f("fk_game_rounds_task_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_game_rounds")),
+    )
+    with op.batch_alter_table("game_rounds", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_game_rounds_child_id"), ["child_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_game_rounds_person_id"), ["person_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_game_rounds_task_id"), ["task_id"], unique=False)
+
+    op.create_table(
+        "game_turns",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("round_id", sa.String(length=32), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("stars", sa.Integer(), nullable=False),
+        sa.Column("tone", sa.Integer(), nullable=True),
+        sa.Column("centre_st", sa.Double(), nullable=True),
+        sa.Column("span_st", sa.Double(), nullable=True),
+        sa.Column("seconds", sa.Double(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["round_id"],
+            ["game_rounds.id"],
+            name=op.f("fk_game_turns_round_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_game_turns")),
+    )
+    with op.batch_alter_table("game_turns", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_game_turns_round_id"), ["round_id"], unique=False)
