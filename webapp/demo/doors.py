@@ -24,7 +24,7 @@ class Door(NamedTuple):
 
 def open_doors(app: Flask, doors: Sequence[Door]) -> None:
     """Let anyone in by these, with no password, and mark every page as sample data."""
-    app.extensions["demo"] = doors
+    app.extensions["demo"], app.config["SAMPLE_DATA"] = doors, True
     app.register_blueprint(blueprint)
 
 
