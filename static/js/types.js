@@ -9,6 +9,7 @@
  * @property {string} phonetic
  * @property {number} tone
  * @property {number} expected
+ * @property {number[]} accepted
  *
  * @typedef {object} Prompt
  * @property {Record<string, string|number>} ref

@@ -1,6 +1,6 @@
 /** Words to choose from, each with its latest verdict. It takes one Tab stop however long. */
 
-import { CHARACTERS, html, PHONETIC } from "./elements.js";
+import { CHARACTERS, html, icon, PHONETIC } from "./elements.js";
 import { verdictMark } from "./result.js";
 
 export class WordList {
@@ -54,8 +54,18 @@ export class WordList {
 
   /** @param {number} index @param {import("./types.js").Verdict} verdict */
   mark(index, verdict) {
+    this.#badge(index, verdictMark(verdict, { wordless: true }));
+  }
+
+  /** Show that a word was said, with no verdict. @param {number} index @param {string} label */
+  note(index, label) {
+    const text = html("span", { class: "visually-hidden" }, label);
+    this.#badge(index, html("span", { class: "verdict" }, icon("microphone"), text));
+  }
+
+  #badge(index, badge) {
     const button = this.#buttons[index];
     button.querySelector(".verdict")?.remove();
-    button.append(verdictMark(verdict, { wordless: true }));
+    button.append(badge);
   }
 }

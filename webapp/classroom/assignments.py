@@ -14,6 +14,7 @@ from webapp.practice import review
 from webapp.practice.tables import Attempt
 from webapp.storage.base import now
 from webapp.storage.database import db
+from webapp.storage.tables import Deletion
 
 MAX_WORDS = 500
 MAX_TRIES = 10
@@ -28,7 +29,6 @@ def create_assignment(
     *,
     due_at: datetime | None = None,
     tries: int | None = None,
-    as_game: bool = False,
     students: Sequence[Student] | None = None,
     instructions: str = "",
 ) -> Assignment:
@@ -47,7 +47,6 @@ def create_assignment(
         media_list=editing.frozen_copy(classroom.teacher, with_media) if with_media.items else None,
         classroom=classroom,
         tries=tries,
-        as_game=as_game,
         due_at=due_at,
         size=len(items),
         item_fields=[vars(item) for item in items],
@@ -93,6 +92,7 @@ def delete_assignment(assignment: Assignment) -> None:
         release(assignment)
     if assignment.media_list:
         editing.discard(assignment.media_list)
+    db.session.add(Deletion.of(assignment))
     db.session.execute(delete(Assignment).filter_by(id=assignment.id))
     db.session.commit()
 

@@ -1,8 +1,8 @@
 """Telling an open grid that a student's row has changed. The page then asks for the row."""
 
-from flask import current_app
 from flask_socketio import SocketIO, join_room
 
+from webapp import sockets
 from webapp.classroom.access import taught_assignments
 from webapp.storage.database import db
 
@@ -16,8 +16,7 @@ def register(socketio: SocketIO) -> None:
 
 def announce(assignment_id: str, student_id: str) -> None:
     """Call it after the commit."""
-    socketio = current_app.extensions["socketio"]
-    socketio.emit("changed", student_id, to=assignment_id, namespace=NAMESPACE)
+    sockets.broadcast("changed", student_id, room=assignment_id, namespace=NAMESPACE)
 
 
 def _watch(*args: object) -> dict[str, bool]:

@@ -34,16 +34,12 @@ def ask_second_look(answer: Answer, question: str) -> None:
 
 
 def queue(rows: list[Row]) -> list[Try]:
-    """What is still to be heard: second looks, then the least certain of the tries that count.
-
-    Those are a word's first and best, or its last recording if none could be judged.
-    """
+    """What is still to be heard: second looks, then the least certain of the tries that count."""
     waiting = [
         each
         for row in rows
         for cell in row.values()
         for each in cell.tries
-        if each.second_look
-        or (not each.marked_at and (each is cell.first or each is (cell.best or cell.tries[-1])))
+        if each.second_look or (not each.marked_at and each in cell.counting)
     ]
     return sorted(waiting, key=lambda each: (not each.second_look, each.certainty))

@@ -57,6 +57,11 @@ class Cell(NamedTuple):
         return cls(tries, judged[0], min(judged, key=lambda t: sorted(t.final, reverse=True)))
 
     @property
+    def counting(self) -> tuple[Try | None, Try]:
+        """The tries that make its result: the first and the best, or the last if none is judged."""
+        return self.first, self.best or self.tries[-1]
+
+    @property
     def used(self) -> int:
         """How many of a test's tries it has cost."""
         unscorable = sum(not each.verdicts for each in self.tries)

@@ -16,6 +16,7 @@ from webapp.classroom.tables import Classroom, Student
 from webapp.messages import N_, InputError
 from webapp.storage.base import now
 from webapp.storage.database import db
+from webapp.storage.tables import Deletion
 
 MAX_STUDENTS = 1000
 
@@ -115,6 +116,7 @@ def remove(student: Student) -> None:
         ownership.erase(student.person)
         return
     show_verdicts(student)
+    db.session.add(Deletion.of(student))
     db.session.execute(delete(Student).filter_by(id=student.id))
     db.session.commit()
     identity.hang_up(identity.devices_of(student.person))
@@ -127,6 +129,7 @@ def delete_class(classroom: Classroom) -> None:
     db.session.expire(classroom)
     for assignment in classroom.assignments:
         delete_assignment(assignment)
+    db.session.add(Deletion.of(classroom))
     db.session.execute(delete(Classroom).filter_by(id=classroom.id))
     db.session.commit()
 

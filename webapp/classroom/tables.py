@@ -88,7 +88,6 @@ class Assignment(Base):
     title: Mapped[str]
     instructions: Mapped[str] = mapped_column(default="")
     tries: Mapped[int | None]  # For each word of a test. Practice has no limit.
-    as_game: Mapped[bool]  # Practice that opens in the children's game.
     for_everyone: Mapped[bool]  # Whoever joins later included. Otherwise, for `chosen`.
     due_at: Mapped[datetime | None]
     released_at: Mapped[datetime | None]  # When a test ended and its verdicts were shown.

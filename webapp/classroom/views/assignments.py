@@ -68,7 +68,6 @@ def give() -> ResponseReturnValue:
             _part_of(drill_set),
             due_at=due_at,
             tries=form.get("tries", 0, type=int) if form.get("mode") == "test" else None,
-            as_game=form.get("mode") == "game",
             students=_chosen(classroom),
             instructions=form.get("instructions", ""),
         )

@@ -14,6 +14,7 @@ from webapp.classroom.assignments import MAX_NOTE_LENGTH
 from webapp.classroom.results import VERDICTS, count_correct
 from webapp.classroom.tables import Answer, Student
 from webapp.classroom.work import Work, find_work
+from webapp.practice.tables import Recording
 from webapp.storage.database import db
 from webapp.writing import headword
 
@@ -44,8 +45,11 @@ def page(assignment_id: str) -> str:
     """Each word with its result and the teacher's comments, unless those are withheld."""
     work = _work(assignment_id)
     cells = {} if work.assignment.withholds else work.cells
+    kept = select(Recording.attempt_id).join(Answer, Answer.attempt_id == Recording.attempt_id)
+    kept = kept.where(Answer.assignment_id == assignment_id, Answer.student_id == work.student.id)
     return render_template(
         "classroom/work.html",
+        recorded=set(db.session.scalars(kept)),
         work=work,
         targets=[item.target() for item in work.assignment.items],
         cells=cells,
@@ -92,7 +96,6 @@ def standing(assignment_id: str) -> dict[str, Any]:
     assignment = work.assignment
     cells = {} if assignment.withholds else work.cells
     return {
-        "url": url_for(".page", assignment_id=assignment_id),
         "done": sorted(work.done),
         "verdicts": {at: cell.best.verdict for at, cell in cells.items() if cell.best},
         "tries_left": [work.tries_left(at) for at in range(assignment.size)],

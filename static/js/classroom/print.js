@@ -1,0 +1,3 @@
+/** The button that prints a class's keys. */
+
+document.querySelector("#print")?.addEventListener("click", () => print());
