@@ -325,7 +325,6 @@ def upgrade() -> None:
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("instructions", sa.Text(), nullable=False),
         sa.Column("tries", sa.Integer(), nullable=True),
-        sa.Column("as_game", sa.Boolean(), nullable=False),
         sa.Column("for_everyone", sa.Boolean(), nullable=False),
         sa.Column("due_at", sa.DateTime(), nullable=True),
         sa.Column("released_at", sa.DateTime(), nullable=True),
