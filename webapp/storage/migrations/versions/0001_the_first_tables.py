@@ -486,7 +486,7 @@ def upgrade() -> None:
         sa.Column("visit_id", sa.String(length=32), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
         sa.Column("elicitation", sa.Text(), nullable=False),
-        sa.Column("file_name", sa.Text(), nullable=False),
+        sa.Column("live", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("flac", sa.LargeBinary(), nullable=False),
         sa.Column("length_s", sa.Double(), nullable=False),
