@@ -268,6 +268,23 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "reference_groups",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("clinician_id", sa.String(length=32), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("size", sa.Integer(), nullable=False),
+        sa.Column("hits", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("weights", sa.JSON(none_as_null=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["clinician_id"],
+            ["people.id"],
+            name=op.f("fk_reference_groups_clinician_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_reference_groups")),
+        sa.UniqueConstraint("clinician_id", name=op.f("uq_reference_groups_clinician_id")),
+    )
+    op.create_table(
         "sittings",
         sa.Column("id", sa.String(length=32), nullable=False),
         sa.Column("person_id", sa.String(length=32), nullable=False),
@@ -455,6 +472,32 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("visit_id", "position", name=op.f("pk_listening_trials")),
     )
+    op.create_table(
+        "reference_members",
+        sa.Column("group_id", sa.String(length=32), nullable=False),
+        sa.Column("visit_id", sa.String(length=32), nullable=False),
+        sa.Column("inputs", sa.JSON(), nullable=False),
+        sa.Column("tones", sa.JSON(), nullable=False),
+        sa.Column("range_st", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["group_id"],
+            ["reference_groups.id"],
+            name=op.f("fk_reference_members_group_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["visit_id"],
+            ["visits.id"],
+            name=op.f("fk_reference_members_visit_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("group_id", "visit_id", name=op.f("pk_reference_members")),
+    )
+    with op.batch_alter_table("reference_members", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_reference_members_visit_id"), ["visit_id"], unique=False
+        )
+
     op.create_table(
         "students",
         sa.Column("id", sa.String(length=32), nullable=False),
