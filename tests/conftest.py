@@ -7,6 +7,8 @@ import pytest
 from hypothesis import settings
 
 from tests.harness import own_database
+from tests.services import running_postgresql
+from webapp.storage.location import URL_VARIABLE
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -16,6 +18,21 @@ CORPUS = Path(os.environ.get("TONETRACE_CORPUS", Path(__file__).parents[2] / "sh
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+    parser.addoption(
+        "--postgresql", action="store_true", help="run only the site's tests, on PostgreSQL"
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    """Tests that start a server or choose their own engine gain nothing from a second run."""
+    if config.getoption("--postgresql"):
+        items[:] = [
+            item
+            for item in items
+            if "app" in item.fixturenames
+            and not {"server", "engine"} & set(item.fixturenames)
+            and not item.get_closest_marker("sqlite")
+        ]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -31,6 +48,27 @@ def pytest_runtest_makereport(item):
 def _own_database(monkeypatch, tmp_path):
     for name, value in own_database(tmp_path / "data").items():
         monkeypatch.setenv(name, value)
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    with running_postgresql() as server:
+        yield server
+
+
+@pytest.fixture
+def on_postgresql(postgresql, monkeypatch):
+    """Make the test's site an empty PostgreSQL database, and give its address."""
+    with postgresql.database() as url:
+        monkeypatch.setenv(URL_VARIABLE, url)
+        yield url
+
+
+@pytest.fixture(params=["SQLite", "PostgreSQL"])
+def engine(request):
+    """Run the test on each. This gives the `settings` for a server on the same database."""
+    is_sqlite = request.param == "SQLite"
+    return {} if is_sqlite else {URL_VARIABLE: request.getfixturevalue("on_postgresql")}
 
 
 @pytest.fixture(scope="session")

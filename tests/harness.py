@@ -21,7 +21,7 @@ from simple_websocket import Client
 
 from webapp.audio import SAMPLE_RATE
 from webapp.audio.pcm import to_pcm
-from webapp.storage.location import FOLDER_VARIABLE, URL_VARIABLE
+from webapp.storage.location import FOLDER_VARIABLE, REDIS_VARIABLE, URL_VARIABLE
 
 TONETRACE = Path(sys.executable).with_name("tonetrace")
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
@@ -31,7 +31,7 @@ INSECURE_HOST = "classroom.test"  # Chromium resolves it to loopback, but does n
 
 def own_database(folder):
     """Settings that keep a test or a benchmark out of anyone's real data."""
-    return {FOLDER_VARIABLE: str(folder), URL_VARIABLE: ""}
+    return {FOLDER_VARIABLE: str(folder), URL_VARIABLE: "", REDIS_VARIABLE: ""}
 
 
 def new_attempt(text="ma2", **fields):
@@ -39,7 +39,7 @@ def new_attempt(text="ma2", **fields):
 
 
 @contextmanager
-def running_server(command=(TONETRACE, "serve", "--port", "0"), data=None, **options):
+def running_server(command=(TONETRACE, "serve", "--port", "0"), data=None, settings=(), **options):
     """Yield the server's process, with its address as `.url` and its data folder as `.data`."""
     with (
         TemporaryDirectory() as scratch,
@@ -47,7 +47,7 @@ def running_server(command=(TONETRACE, "serve", "--port", "0"), data=None, **opt
             command,
             stdout=subprocess.PIPE,
             text=True,
-            env=options.pop("env", os.environ) | own_database(data or scratch),
+            env=options.pop("env", os.environ) | own_database(data or scratch) | dict(settings),
             **options,
         ) as process,
     ):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from flask import Flask
 
-from webapp import errors, language, preferences, security, sockets, uploads, writing
+from webapp import errors, health, language, preferences, relay, security, sockets, uploads, writing
 from webapp.accounts import admin, identity, throttle
 from webapp.accounts.views import blueprint as accounts
 from webapp.classroom import live
@@ -33,7 +33,7 @@ def create_app(config: Mapping[str, object] | None = None) -> Flask:
     )
     app.config.update(config or {})
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    for part in (database, identity, throttle, language, security, errors, uploads):
+    for part in (database, relay, identity, throttle, language, security, errors, uploads):
         part.init_app(app)
     for part in (preferences, writing, voices, classroom):
         part.init_app(app)
@@ -41,6 +41,7 @@ def create_app(config: Mapping[str, object] | None = None) -> Flask:
         app.register_blueprint(blueprint)
     for blueprint in (practice, recordings.blueprint, progress, lists, accounts, admin.blueprint):
         app.register_blueprint(blueprint)
+    app.register_blueprint(health.blueprint)
     socketio = sockets.init_app(app)
     stream.register(socketio)
     live.register(socketio)

@@ -9,6 +9,7 @@ from werkzeug.exceptions import HTTPException
 from webapp.language import explain
 from webapp.messages import N_, InputError
 from webapp.storage.database import db
+from webapp.storage.engines import cause_of
 
 SENTENCES = {
     403: N_("Your account cannot open this."),
@@ -26,6 +27,7 @@ def init_app(app: Flask) -> None:
     """Answer bad input and HTTP errors."""
     app.register_error_handler(InputError, _input_error)
     app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(exc.DataError, _unstorable)
     for kind in UNAVAILABLE:
         app.register_error_handler(kind, lambda error: _failure(unavailable(error), 503))
 
@@ -33,12 +35,18 @@ def init_app(app: Flask) -> None:
 def unavailable(error: Exception) -> str:
     """Log why the database failed, and tell the visitor to try again."""
     db.session.rollback()
-    current_app.logger.error("The database is unavailable: %s", getattr(error, "orig", error))
+    current_app.logger.error("The database is unavailable: %s", cause_of(error))
     return str(gettext(SENTENCES[503]))
 
 
 def _input_error(error: InputError) -> ResponseReturnValue:
     return _failure(explain(error), error.status)
+
+
+def _unstorable(_error: exc.DataError) -> ResponseReturnValue:
+    """PostgreSQL refuses a null character, or a number too large for its column."""
+    db.session.rollback()
+    return _failure(gettext(MALFORMED), 400)
 
 
 def _http_error(error: HTTPException) -> ResponseReturnValue:

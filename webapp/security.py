@@ -1,7 +1,9 @@
 """Headers that confine what a page may do, and the check that a change came from our page."""
 
 import mimetypes
+from collections.abc import Iterable
 from typing import TypeVar
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask, Response, abort, current_app, request
 from flask_wtf.csrf import generate_csrf, validate_csrf
@@ -36,11 +38,18 @@ def init_app(app: Flask) -> None:
 
 
 def trust_proxy(app: Flask) -> None:
-    """Believe forwarded addresses: on loopback, they can come only from a proxy on this machine.
+    """Believe the forwarded address and scheme from the `PROXY` alone: by default, this machine.
 
     Call it after the sockets are set up, or they would not see them.
     """
-    app.wsgi_app = ProxyFix(app.wsgi_app, x_for=1, x_proto=1)  # type: ignore[method-assign]
+    direct, proxy = app.wsgi_app, app.config.get("PROXY", "127.0.0.1")
+    forwarded = ProxyFix(direct, x_for=1, x_proto=1)
+
+    def route(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        chosen = forwarded if environ.get("REMOTE_ADDR") == proxy else direct
+        return chosen(environ, start_response)
+
+    app.wsgi_app = route  # type: ignore[method-assign]
 
 
 def large_form(view: View) -> View:

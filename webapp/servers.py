@@ -1,4 +1,4 @@
-"""Serve the site on loopback: gunicorn, or Werkzeug where gunicorn does not run."""
+"""Serve the site: gunicorn, or Werkzeug where gunicorn does not run."""
 
 import ctypes
 import platform
@@ -9,13 +9,15 @@ from typing import Any
 
 from flask import Flask
 
+from webapp.logs import log_discreetly
+
 HOST = "127.0.0.1"
 PAGE_THREADS = 32
 M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 
 def run_gunicorn(
-    port: int, make_site: Callable[[], Flask], on_ready: Callable[[Flask], None]
+    port: int, make_site: Callable[[], Flask], on_ready: Callable[[Flask], None], host: str = HOST
 ) -> None:
     """One worker, with a thread for every socket and more to spare."""
     from gunicorn.app.base import BaseApplication
@@ -23,11 +25,12 @@ def run_gunicorn(
     from webapp.sockets import MAX_SOCKETS
 
     def watch(worker: Any) -> None:
+        log_discreetly()
         Thread(target=_close_sockets_at_exit, args=[worker], daemon=True).start()
         on_ready(worker.wsgi)
 
     settings = {
-        "bind": f"{HOST}:{port}",
+        "bind": f"{host}:{port}",
         "worker_class": "gthread",
         "threads": MAX_SOCKETS + PAGE_THREADS,
         "graceful_timeout": 5,
@@ -64,7 +67,7 @@ def _close_sockets_at_exit(worker: Any) -> None:
 
 
 def run_werkzeug(
-    port: int, make_site: Callable[[], Flask], on_ready: Callable[[Flask], None]
+    port: int, make_site: Callable[[], Flask], on_ready: Callable[[Flask], None], host: str = HOST
 ) -> None:
     """A thread for each connection. This is the server on Windows."""
     import logging
@@ -73,6 +76,7 @@ def run_werkzeug(
 
     logging.getLogger("werkzeug").setLevel(logging.WARNING)
     site = make_site()
-    server = make_server(HOST, port, site, threaded=True)
+    server = make_server(host, port, site, threaded=True)
+    log_discreetly()
     on_ready(site)
     server.serve_forever()

@@ -13,6 +13,8 @@ from flask_socketio import SocketIO
 from simple_websocket import ConnectionClosed
 from werkzeug.exceptions import ServiceUnavailable
 
+from webapp.relay import relay_of
+
 MAX_SOCKETS = 200
 IDLE_S = 60.0
 MAX_MESSAGE_BYTES = 8192
@@ -40,12 +42,17 @@ def init_app(app: Flask) -> SocketIO:
     websocket = partial(LimitedWebSocket, idle_s=app.config["SOCKET_IDLE_S"])
     engine._async = {**engine._async, "websocket": websocket}
     app.wsgi_app = _admitting(app.wsgi_app, app.config["MAX_SOCKETS"])  # type: ignore[assignment]
+
+    def emit(event: str, data: object, room: str, namespace: str) -> None:
+        socketio.emit(event, data, to=room, namespace=namespace)
+
+    app.extensions["broadcast"] = relay_of(app).share("emit", emit)
     return socketio
 
 
 def broadcast(event: str, data: object, *, room: str, namespace: str) -> None:
     """Emit to the sockets in a room, on every server."""
-    current_app.extensions["socketio"].emit(event, data, to=room, namespace=namespace)
+    current_app.extensions["broadcast"](event, data, room, namespace)
 
 
 def hang_up(app: Flask, condition: Callable[[Request], bool]) -> None:

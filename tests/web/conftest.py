@@ -25,8 +25,12 @@ expect.set_options(timeout=20_000)
 
 
 @pytest.fixture
-def app():
+def app(request):
     """The site, on a database of its own."""
+    if "engine" in request.fixturenames:
+        request.getfixturevalue("engine")
+    elif request.config.getoption("--postgresql"):
+        request.getfixturevalue("on_postgresql")
     site = create_app({"TESTING": True})
     site.test_client_class = Visitor
     yield site

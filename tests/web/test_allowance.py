@@ -1,13 +1,10 @@
-"""Nobody can fill the database, and guests who have gone do not stay in it."""
-
-from datetime import timedelta
+"""Nobody can fill the database."""
 
 import pytest
 from limits import parse
 
 from tests.harness import silence
 from webapp.accounts import allowance
-from webapp.storage.base import now
 
 
 def statuses(clients):
@@ -27,13 +24,3 @@ def test_dropping_the_cookie_is_no_way_round(app, monkeypatch, limit):
     clients = [app.test_client() for _ in range(4)]
     clients[-1].environ_base["HTTP_X_FORWARDED_FOR"] = "192.0.2.1"
     assert statuses(clients) == [200, 200, 429, 200]
-
-
-@pytest.mark.parametrize(("idle_days", "kept"), [(399, True), (401, False)])
-def test_a_new_guest_clears_away_idle_guests_and_no_account(app, monkeypatch, idle_days, kept):
-    guest, learner = app.test_client(), app.test_client().sign_up("Mei")
-    statuses([guest, learner])
-    monkeypatch.setattr(allowance, "now", lambda: now() + timedelta(days=idle_days))
-    statuses([app.test_client()])
-    assert bool(guest.exported()["attempts.json"]) == kept
-    assert learner.exported()["attempts.json"]

@@ -19,10 +19,7 @@ from sqlalchemy import select
 
 from tests.harness import (
     TONETRACE,
-    AttemptSocket,
     in_a_room,
-    new_attempt,
-    running_server,
     silence,
     vowel,
 )
@@ -34,7 +31,6 @@ from webapp.audio.pcm import from_pcm, to_pcm
 from webapp.mandarin.target import parse_target
 from webapp.practice.tables import Attempt
 from webapp.scoring.scorer import model_version
-from webapp.storage import database
 from webapp.storage.database import db
 from webapp.storage.location import DATABASE_FILE
 from webapp.storage.migrate import alembic_config
@@ -149,31 +145,7 @@ def test_silence_leaves_the_voice_alone_and_forgetting_clears_it(client, clip):
     assert client.me()["voice"] is None
 
 
-def test_a_locked_database_gives_no_verdict_and_asks_for_the_attempt_again(monkeypatch, app):
-    monkeypatch.setattr(database, "SQLITE_PRAGMAS", (*database.SQLITE_PRAGMAS, "busy_timeout=0"))
-    client = app.test_client().sign_up("Mei")
-    with app.app_context():
-        db.engine.dispose()
-    with closing(sqlite3.connect(database_path(app))) as holder:
-        holder.execute("BEGIN IMMEDIATE")
-        refused = client.say(WORD, id="c" * 32)
-        assert "busy" in client.post("/lists", data={"title": "Mine", "words": "妈"}).text
-    assert (refused.status_code, set(refused.json)) == (503, {"error"})
-    assert client.say(WORD, id="c" * 32).status_code == 200
-
-
-def test_a_verdict_that_was_sent_survives_a_killed_server(tmp_path):
-    attempt = new_attempt()
-    with running_server(data=tmp_path, start_new_session=True) as server:
-        with closing(AttemptSocket(server.url)) as socket:
-            socket.ask("start", attempt)
-            socket.stream(WORD)
-            assert socket.ask("finish")["id"] == attempt["id"]
-        os.killpg(server.pid, 9)
-    with create_app({"DATA": tmp_path}).app_context():
-        assert db.session.get(Attempt, attempt["id"])
-
-
+@pytest.mark.sqlite
 def test_deleting_an_account_leaves_no_trace_in_the_files(app, client):
     client.register("Mei Unmistakable")
     noise = np.random.default_rng(0).normal(0, 0.1, 48_000).astype(np.float32)

@@ -19,6 +19,7 @@ from webapp import sockets
 from webapp.accounts import allowance
 from webapp.accounts.tables import Device, Person, Role, digest
 from webapp.messages import N_, InputError
+from webapp.relay import relay_of
 from webapp.storage.base import now
 from webapp.storage.database import db
 
@@ -44,6 +45,7 @@ def init_app(app: Flask) -> None:
         # Otherwise a slow response could put an old cookie back after signing in.
         SESSION_REFRESH_EACH_REQUEST=False,
     )
+    app.extensions["hang_up"] = relay_of(app).share("hang up", _hang_up_here)
     app.add_template_global(visitor)
     app.context_processor(_keep_cookie)
     app.before_request(lambda: require_account(request.headers.get("X-Account")))
@@ -65,14 +67,14 @@ def stored_visitor() -> Person:
     Call it once for each thing stored, since it counts them, and first, since it may commit.
     """
     if not visitor().id:
-        allowance.make_room_for_guest(idle=COOKIE_LIFETIME)
+        allowance.count_guest()
         db.session.add(Device(token_digest=_token_digest(), person=Person(role="guest")))
         try:
             db.session.commit()
         except IntegrityError:  # Another tab got here first, so use its guest.
             db.session.rollback()
         del g.visitor
-    allowance.count_save(visitor())
+    allowance.count_save(visitor().id)
     return visitor()
 
 
@@ -116,8 +118,11 @@ def revoke(token_digests: Collection[str]) -> None:
 
 
 def hang_up(token_digests: Collection[str]) -> None:
-    """Close these devices' sockets."""
+    """Close these devices' sockets, on every server."""
+    current_app.extensions["hang_up"](list(token_digests))
 
+
+def _hang_up_here(token_digests: Collection[str]) -> None:
     def is_theirs(handshake: Request) -> bool:
         cookie = current_app.session_interface.open_session(current_app, handshake)
         return cookie is not None and digest(cookie.get("token", "")) in token_digests

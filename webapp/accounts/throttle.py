@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from flask import Flask, current_app, request
-from limits import parse
+from limits import RateLimitItem, parse
 from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter, RateLimiter
 
 from webapp.messages import N_, InputError
+from webapp.relay import Relay, relay_of
 
 FOR_NAME_AT_ADDRESS = parse("10 per 15 minutes")
 FOR_NAME = parse("50 per 15 minutes")
@@ -29,9 +29,33 @@ class TooManyTriesError(InputError):
         super().__init__(N_("Too many tries. Wait 15 minutes, then try again."))
 
 
+class Limiter:
+    """Fixed windows. Each server counts what it sees and what the others tell it."""
+
+    def __init__(self, relay: Relay) -> None:
+        self._counts, self._disguise = MemoryStorage(), relay.disguise
+        self._add = relay.share("count", self._counts.incr)
+        self._clear = relay.share("forgive", self._counts.clear)
+
+    def hit(self, limit: RateLimitItem, *key: str) -> bool:
+        """Count one, and say whether that was within the limit."""
+        return self._add(self._name(limit, key), limit.get_expiry(), 1) <= limit.amount
+
+    def test(self, limit: RateLimitItem, *key: str) -> bool:
+        """Whether one more would be."""
+        return self._counts.get(self._name(limit, key)) < limit.amount
+
+    def clear(self, limit: RateLimitItem, *key: str) -> None:
+        """Start again from none."""
+        self._clear(self._name(limit, key))
+
+    def _name(self, limit: RateLimitItem, key: tuple[str, ...]) -> str:
+        return self._disguise(limit.key_for(*key))
+
+
 def init_app(app: Flask) -> None:
-    """Count in this process's memory."""
-    app.extensions["throttle"] = FixedWindowRateLimiter(MemoryStorage())
+    """Count across all the site's servers."""
+    app.extensions["throttle"] = Limiter(relay_of(app))
 
 
 @contextmanager
@@ -78,6 +102,6 @@ def count_sign_up() -> None:
         raise TooManyTriesError
 
 
-def _limiter() -> RateLimiter:
-    limiter: RateLimiter = current_app.extensions["throttle"]
+def _limiter() -> Limiter:
+    limiter: Limiter = current_app.extensions["throttle"]
     return limiter

@@ -8,7 +8,11 @@ from platformdirs import user_data_path
 
 FOLDER_VARIABLE = "TONETRACE_DATA"
 URL_VARIABLE = "TONETRACE_DATABASE_URL"
+REDIS_VARIABLE = "TONETRACE_REDIS_URL"
+MODELS_VARIABLE = "TONETRACE_MODELS"
 DATABASE_FILE = "tonetrace.sqlite3"
+
+NEEDS_EXTRA = '{} needs more packages: pip install ".[cluster]" in the source folder.'
 
 data_option = click.option(
     "--data",
@@ -18,13 +22,24 @@ data_option = click.option(
 
 
 class StorageError(click.ClickException):
-    """The database cannot be opened. A command prints the sentence and stops."""
+    """The site's data cannot be read or written. A command prints the sentence and stops."""
+
+
+def data_folder(chosen: str | Path | None) -> Path:
+    """The folder for the SQLite file and the safety copies. It may not exist yet."""
+    usual = os.environ.get(FOLDER_VARIABLE) or user_data_path("tonetrace", appauthor=False)
+    return Path(chosen or usual).expanduser().absolute()
+
+
+def models_folder() -> Path | None:
+    """The folder of the site's own scoring models, if it has its own."""
+    named = os.environ.get(MODELS_VARIABLE)
+    return Path(named).absolute() if named else None
 
 
 def database_file(folder: str | Path | None) -> Path:
     """The SQLite file, made if need be so that only this user can read it and its journal."""
-    usual = os.environ.get(FOLDER_VARIABLE) or user_data_path("tonetrace", appauthor=False)
-    path = Path(folder or usual).expanduser().absolute() / DATABASE_FILE
+    path = data_folder(folder) / DATABASE_FILE
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Closing a file drops this process's locks on it, so never open one that may be in use.

@@ -1,44 +1,54 @@
 """Bring a database up to the current tables."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
-from alembic.util import CommandError
-from sqlalchemy import URL, NullPool, create_engine
-from sqlalchemy.exc import DatabaseError
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import URL, Connection
 
+from webapp.storage.engines import transaction
 from webapp.storage.location import StorageError
 
+MIGRATIONS = Path(__file__).with_name("migrations")
 # Servers that start together take turns, and an interrupted migration leaves nothing behind.
-LOCKS = {"sqlite": "BEGIN IMMEDIATE", "postgresql": "SELECT pg_advisory_xact_lock(1)"}
+# SQLite alters a table by copying and dropping it, and with foreign keys on the drop would delete
+# every row that refers to it.
+OPENINGS = {
+    "sqlite": ("PRAGMA foreign_keys = OFF", "BEGIN IMMEDIATE"),
+    "postgresql": ("SELECT pg_advisory_xact_lock(1)",),
+}
 
 
-def migrate(url: URL) -> None:
-    """Run the migrations that the database lacks, in one transaction."""
-    try:
-        with alembic_config(url) as config:
-            command.upgrade(config, "head")
-    except DatabaseError as error:
-        raise StorageError(f"Cannot open the database {url.database}: {error.orig}") from error
-    except CommandError as error:
-        raise StorageError(
-            f"The database {url.database} is from a newer Tonetrace. Upgrade this one. ({error})"
-        ) from error
+def migrate(url: URL, target: str = "head", before: Callable[[str], object] | None = None) -> None:
+    """Run the migrations that the database lacks, in one transaction.
+
+    If they will change a database that is in use, `before` is first called with its revision.
+    """
+    with alembic_config(url) as config:
+        scripts = ScriptDirectory.from_config(config)
+        revision = revision_of(config.attributes["connection"])
+        if revision and revision not in {script.revision for script in scripts.walk_revisions()}:
+            raise StorageError("That database is from a newer Tonetrace. Upgrade this one.")
+        if before and revision and revision != scripts.get_current_head():
+            before(revision)
+        command.upgrade(config, target)
+
+
+def revision_of(connection: Connection) -> str | None:
+    """The last migration that it has had, or None if it holds no site."""
+    return MigrationContext.configure(connection).get_current_revision()
 
 
 @contextmanager
 def alembic_config(url: URL) -> Iterator[Config]:
-    """Alembic's settings, holding a locked connection of their own.
-
-    That connection leaves SQLite's foreign keys off. SQLite alters a table by copying and
-    dropping it, and with them on the drop would delete every row that refers to it.
-    """
-    with create_engine(url, poolclass=NullPool).begin() as connection:
-        connection.exec_driver_sql(LOCKS[connection.dialect.name])
+    """Alembic's settings, holding a locked connection of their own."""
+    with transaction(url) as connection:
+        for statement in OPENINGS[connection.dialect.name]:
+            connection.exec_driver_sql(statement)
         config = Config(attributes={"connection": connection})
-        folder = Path(__file__).with_name("migrations")
-        config.set_main_option("script_location", str(folder).replace("%", "%%"))
+        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         yield config

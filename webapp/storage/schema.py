@@ -3,8 +3,9 @@
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import MetaData
+from sqlalchemy import Column, MetaData
 
 from webapp.storage.base import Base
 
@@ -15,3 +16,8 @@ def all_tables() -> MetaData:
     for path in sorted(Path(__file__).parents[1].glob("*/tables.py")):
         import_module(f"webapp.{path.parent.name}.tables")
     return Base.metadata
+
+
+def marked_columns(mark: str) -> list[Column[Any]]:
+    """The columns whose `info` has this key."""
+    return [c for table in all_tables().sorted_tables for c in table.c if mark in c.info]
