@@ -12,7 +12,7 @@ from webapp.audio import SAMPLE_RATE, Floats
 from webapp.audio.flac import to_flac
 from webapp.audio.pcm import from_pcm, to_pcm
 from webapp.classroom import live
-from webapp.classroom.work import Work, work_named
+from webapp.classroom.work import Work, is_withheld, work_named
 from webapp.errors import MALFORMED
 from webapp.mandarin.target import Target
 from webapp.messages import N_, InputError
@@ -50,6 +50,16 @@ class Submission:
                 if isinstance(offset_min, int) and abs(offset_min) <= MAX_UTC_OFFSET_MIN:
                     return cls(id_, prompt, offset_min)
         raise InputError(MALFORMED)
+
+    @property
+    def syllables(self) -> int:
+        """How many to listen for."""
+        return len(self.prompt.target.syllables)
+
+    @property
+    def shows_pitch(self) -> bool:
+        """Not in a test, where the trace would be feedback."""
+        return not is_withheld(self.prompt.ref)
 
     def judge(self, samples: Floats, utterance: slice | None = None) -> dict[str, Any]:
         """Judge the visitor's recording, commit it, and only then give its outcome.

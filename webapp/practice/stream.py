@@ -15,12 +15,11 @@ from webapp.accounts.identity import require_account
 from webapp.audio import MAX_RECORDING_S, SAMPLE_RATE
 from webapp.audio.live import Listener
 from webapp.audio.pcm import SAMPLE_BYTES, from_pcm
-from webapp.classroom.work import is_withheld
 from webapp.errors import MALFORMED, UNAVAILABLE, unavailable
 from webapp.language import explain
 from webapp.messages import N_, InputError
-from webapp.practice.attempt import Submission
 from webapp.scoring.counting import count_syllables
+from webapp.submissions import Submitted, read_submission
 
 NAMESPACE = "/attempts"
 MAX_CHUNK_BYTES = SAMPLE_RATE // 10 * SAMPLE_BYTES
@@ -34,7 +33,7 @@ Reply = dict[str, Any]
 class Recording:
     """An attempt under way."""
 
-    submission: Submission
+    submission: Submitted
     listener: Listener
     pcm: bytearray
     shows_pitch: bool
@@ -70,16 +69,14 @@ def _answer(event: str, *args: object) -> Reply:
 
 def _start(message: dict[str, object]) -> Reply:
     require_account(message.get("account"))
-    submission = Submission.from_json(message)
-    target, pcm = submission.prompt.target, bytearray()
+    submission = read_submission(message)
+    pcm = bytearray()
     listener = Listener(
-        len(target.syllables),
+        submission.syllables,
         lambda part: count_syllables(from_pcm(pcm)[part]),
         brisk=message.get("brisk") is True,
     )
-    request.environ[RECORDING] = Recording(
-        submission, listener, pcm, shows_pitch=not is_withheld(submission.prompt.ref)
-    )
+    request.environ[RECORDING] = Recording(submission, listener, pcm, submission.shows_pitch)
     return {}
 
 

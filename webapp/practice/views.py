@@ -9,9 +9,9 @@ from webapp.audio.decoding import decode
 from webapp.audio.live import find_utterance
 from webapp.audio.pcm import to_base64
 from webapp.mandarin.sets import builtin_groups
-from webapp.practice.attempt import Submission
 from webapp.practice.prompt import MAX_TEXT_LENGTH, find_prompt, typed_prompts
 from webapp.practice.sources import OWN_GROUP, find_set, own_sets, shown_title
+from webapp.submissions import read_submission
 from webapp.uploads import uploaded_file
 from webapp.writing import headword
 
@@ -73,10 +73,9 @@ def upload_attempt() -> dict[str, Any]:
             message = json.loads(request.form["attempt"])
         except (ValueError, RecursionError):
             abort(400)
-        submission = Submission.from_json(message)
+        submission = read_submission(message)
         samples = decode(file)
     if "live" in request.form:
-        syllables = len(submission.prompt.target.syllables)
-        return submission.judge(samples, find_utterance(samples, syllables))
+        return submission.judge(samples, find_utterance(samples, submission.syllables))
     # The browser may be unable to play its own file (AMR), so it gets what was judged.
     return submission.judge(samples) | {"pcm": to_base64(samples)}
