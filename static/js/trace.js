@@ -48,7 +48,8 @@ export class Trace {
   }
 }
 
-function median(levels) {
+/** Of the levels that are known. @param {(number|null)[]} levels */
+export function median(levels) {
   const known = levels.filter((level) => level !== null).sort((a, b) => a - b);
   return known[known.length >> 1] ?? 3;
 }

@@ -9,7 +9,9 @@ from werkzeug.datastructures import MultiDict
 
 from webapp.classroom.tables import Student
 from webapp.errors import MALFORMED
+from webapp.games.history import rounds_earned
 from webapp.games.levels import LEVELS
+from webapp.games.players import Player
 from webapp.games.tables import Round, Task, Turn
 from webapp.messages import N_, InputError
 from webapp.storage.database import db
@@ -27,6 +29,19 @@ class Day:
     rounds: int
     tries: int
     seconds: float
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A task, and how many rounds of it a player has completed."""
+
+    task: Task
+    rounds: int
+
+    @property
+    def is_to_do(self) -> bool:
+        """Whether they are short of its aim."""
+        return self.rounds < self.task.rounds
 
 
 def give(form: MultiDict[str, str], student: Student | None = None, **owner: str) -> None:
@@ -50,6 +65,12 @@ def given(**owner: str) -> Sequence[Task]:
     """The tasks of a `child_id` or `class_id`, the newest first."""
     tasks = select(Task).filter_by(**owner).order_by(Task.created_at.desc())
     return db.session.scalars(tasks).all()
+
+
+def progress(player: Player) -> list[Progress]:
+    """Each of the player's tasks."""
+    tasks = db.session.scalars(player.tasks()).all()
+    return [Progress(task, rounds_earned(player, task_id=task.id)) for task in tasks]
 
 
 def rounds_played(task: Task) -> dict[str | None, int]:

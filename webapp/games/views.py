@@ -1,6 +1,5 @@
 """The pages that children play on."""
 
-from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -9,7 +8,7 @@ from flask import Blueprint, Flask, abort, render_template, request, url_for
 from webapp.accounts import allowance
 from webapp.accounts.identity import stored_visitor
 from webapp.clinic.access import clinicians_only, own_child
-from webapp.games import art, assigning, history, rounds
+from webapp.games import art, assigning, history, rounds, tasks
 from webapp.games.levels import LEVELS
 from webapp.games.players import NOT_YOURS, Player, find_player
 from webapp.games.tables import Task
@@ -28,7 +27,8 @@ def init_app(app: Flask) -> None:
     app.register_blueprint(assigning.blueprint)
     app.jinja_env.globals.update(
         game_levels=LEVELS,
-        games_given=lambda: _given(find_player({})),
+        max_game_rounds=tasks.MAX_ROUNDS,
+        games_given=lambda: tasks.progress(find_player({})),
         picture_url=lambda name: url_for("static", filename=picture_file(name)),
     )
 
@@ -72,16 +72,11 @@ def new_round() -> dict[str, Any]:
     return rounds.round_json(rounds.start_round(player, level, task, today), player)
 
 
-def _given(player: Player) -> Sequence[tuple[Task, int]]:
-    tasks = db.session.scalars(player.tasks()).all()
-    return [(task, history.rounds_earned(player, task_id=task.id)) for task in tasks]
-
-
 def _lobby(player: Player) -> str:
     return render_template(
         "games/page.html",
         player=player,
-        given=_given(player),
+        given=tasks.progress(player),
         suggested=history.level_of(player),
         earned=history.rounds_earned(player),
         pilots=art.pictures_for("pilot"),
