@@ -105,7 +105,7 @@ watch(assignment, {
   onState(state) {
     isLive = state;
     showState();
-    if (isLive || !students.size) update(ALL);
+    update(ALL);
   },
 });
 // Nothing announces who has joined or left, and an announcement can be lost.

@@ -1,0 +1,151 @@
+"""Time a large class's grid, marking and exports. It fails if the grid or an export is too slow.
+
+python scripts/benchmark_classroom.py [--students N] [--words N]
+"""
+
+import random
+import statistics
+from collections.abc import Callable
+from functools import partial
+
+import click
+from playwright.sync_api import Page, sync_playwright
+from sqlalchemy import insert
+
+from scripts.benchmark_server import peak_memory_mb, seconds, signed_up
+from tests.harness import DESKTOP, launch_chromium, running_server, vowel
+from tests.history import MISHEARD, made_up
+from webapp.accounts.credentials import find_account
+from webapp.app import create_app
+from webapp.audio.flac import to_flac
+from webapp.classroom import roster
+from webapp.classroom.assignments import create_assignment
+from webapp.classroom.tables import Answer, Assignment
+from webapp.mandarin.sets import builtin_sets
+from webapp.practice.tables import Attempt, Recording
+from webapp.storage.base import new_id, now
+from webapp.storage.database import db
+
+GRID_LIMIT_S = 1
+EXPORT_LIMIT_S = 5
+REPEATS = 5
+MISS_RATE = 0.35
+MOST_TRIES = 3
+MARKED_SHARE = 0.05
+PAINTED = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+
+
+@click.command(help=__doc__)
+@click.option("--students", default=300, show_default=True)
+@click.option("--words", default=100, show_default=True)
+def main(students: int, words: int) -> None:
+    with (
+        running_server() as server,
+        sync_playwright() as playwright,
+        launch_chromium(playwright, None) as browser,
+    ):
+        teacher = signed_up(server.url, "Teacher")
+        with create_app({"DATA": server.data}).app_context():
+            assignment = give(students, words)
+            answers = answer_all(assignment)
+            grid = f"{server.url}assignments/{assignment.id}"
+            classroom = f"{server.url}classes/{assignment.class_id}"
+            rows = f"{server.url}api/assignments/{assignment.id}/rows"
+            one_row = f"{rows}?student={assignment.students[0].id}"
+        print(f"{students} students, {words} words, {answers} answers\n\n{'s':<28}median  worst")
+
+        page = browser.new_context(**DESKTOP).new_page()
+        cookie = {"name": "tonetrace", "value": teacher.cookies["tonetrace"], "url": server.url}
+        page.context.add_cookies([cookie])
+        grid_s = report("grid, drawn in Chromium", partial(draw, page, grid, "#grid .cell"))
+        report("queue, drawn in Chromium", partial(draw, page, f"{grid}/queue", "fieldset"))
+        export_s = max(
+            report(f"{kind} export", partial(teacher.get, f"{grid}/results.{kind}"))
+            for kind in ("xlsx", "csv")
+        )
+        for name, address in {
+            "all rows": rows,
+            "one row, as a live update": one_row,
+            "difficulties": f"{grid}/difficulties",
+            "class": classroom,
+            "students": f"{classroom}/students",
+            "agreement": f"{classroom}/agreement",
+        }.items():
+            report(name, partial(teacher.get, address))
+        print(f"\nworker's peak memory: {peak_memory_mb(server.pid):.0f} MB")
+    if grid_s > GRID_LIMIT_S or export_s > EXPORT_LIMIT_S:
+        raise click.ClickException(
+            f"The grid may take {GRID_LIMIT_S} s and an export {EXPORT_LIMIT_S} s, at the median."
+        )
+
+
+def give(students: int, words: int) -> Assignment:
+    teacher = find_account("Teacher")
+    teacher.role = "teacher"
+    classroom = roster.create_class(teacher, "Sample class", "UTC")
+    roster.add_students(classroom, (f"Student {number + 1:03}" for number in range(students)))
+    return create_assignment(classroom, "Sample words", builtin_sets()["hsk3-2"].items[:words])
+
+
+def answer_all(assignment: Assignment) -> int:
+    """Everyone says every word, and tries again after a miss. Returns how many answers that is."""
+    rng, flac, count = random.Random(0), to_flac(vowel(0.1)), 0
+    said = [made_up_pair(assignment, item.target()) for item in assignment.items]
+    for student in assignment.students:
+        attempts, answers = [], []
+        for position, (right, wrong) in enumerate(said):
+            for number in range(1, MOST_TRIES + 1):
+                fields = wrong if rng.random() < MISS_RATE else right
+                attempts.append(fields | {"id": new_id(), "person_id": student.person_id})
+                is_marked = rng.random() < MARKED_SHARE
+                answers.append(
+                    {
+                        "attempt_id": attempts[-1]["id"],
+                        "assignment_id": assignment.id,
+                        "student_id": student.id,
+                        "position": position,
+                        "number": number,
+                        "late": False,
+                        "verdicts": fields["verdicts"],
+                        "heard": fields["heard"],
+                        "certainty": rng.random(),
+                        "teacher_verdicts": right["verdicts"] if is_marked else "",
+                        "teacher_heard": "0" * len(fields["tones"]) if is_marked else "",
+                        "marked_at": now() if is_marked else None,
+                    }
+                )
+                if fields is right:
+                    break
+        recordings = [{"attempt_id": attempt["id"], "flac": flac} for attempt in attempts]
+        for table, rows in ((Attempt, attempts), (Answer, answers), (Recording, recordings)):
+            db.session.execute(insert(table.__table__), rows)
+        count += len(answers)
+    db.session.commit()
+    return count
+
+
+def made_up_pair(assignment: Assignment, target) -> list[dict]:
+    """The columns of an attempt that is right, and of one whose last tone is not."""
+    tones = [syllable.expected for syllable in target.syllables]
+    pair = []
+    for heard in (tones, [*tones[:-1], MISHEARD[tones[-1]]]):
+        attempt = made_up(assignment.classroom.teacher, target, heard, now())
+        attempt.meaning, attempt.counted = "", True
+        pair.append({column.name: getattr(attempt, column.name) for column in Attempt.__table__.c})
+    return pair
+
+
+def draw(page: Page, address: str, selector: str) -> None:
+    page.goto(address, wait_until="commit")
+    page.wait_for_function("(selector) => document.querySelector(selector)", arg=selector)
+    page.evaluate(PAINTED)
+
+
+def report(name: str, action: Callable[[], object]) -> float:
+    times_s = [seconds(action) for _ in range(REPEATS)]
+    print(f"{name:<28}{statistics.median(times_s):6.2f} {max(times_s):6.2f}")
+    return statistics.median(times_s)
+
+
+if __name__ == "__main__":
+    main()
