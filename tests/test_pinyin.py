@@ -88,6 +88,23 @@ def test_marks_round_trip(phrase, gap, form, upper):
     assert [s[:2] for s in read_pinyin(text.upper() if upper else text)] == phrase
 
 
+@given(phrases, st.sampled_from(["0", "5", ""]), st.booleans())
+def test_the_neutral_tone_is_0_5_or_nothing_in_any_width(phrase, neutral, full_width):
+    text = " ".join(f"{s}{t}".replace("5", neutral) for s, t in phrase)
+    if full_width:
+        text = text.translate({32: 0x3000} | {code: code + 0xFEE0 for code in range(33, 127)})
+    assert [s[:2] for s in read_pinyin(text)] == phrase
+
+
+@given(st.text("aeinoruüvghzxāǎǜ\u0304\u0308:'·-01356 ,", max_size=20) | st.text(max_size=20))
+def test_any_text_is_refused_or_reads_back_the_same(text):
+    try:
+        once = read(text)
+    except InputError:
+        return
+    assert read(once) == once
+
+
 def test_zhuyin():
     table = (
         "dong1 ㄉㄨㄥ|xi5 ˙ㄒㄧ|shi4 ㄕˋ|ri4 ㄖˋ|yu2 ㄩˊ|yong3 ㄩㄥˇ|jun1 ㄐㄩㄣ|lun2 ㄌㄨㄣˊ|"

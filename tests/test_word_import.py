@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -41,6 +43,13 @@ def read(text):
         'sep=;\n"妈妈";"ma1 ma0"\n"老师";"lao3 shi1"',
         "1,妈妈,媽媽,māma\n2,老师,老師,lǎoshī",
         "妈妈 mama\n老师 laoshi",
+        "汉字、拼音\n妈妈、māma\n老师、lǎoshī",
+        "课文生词\t拼音\n妈妈\tmāma\n老师\tlǎoshī",
+        "汉字,拼音,,汉字,拼音\n妈妈,māma,,老师,lǎoshī",
+        "我的家\n\n妈妈,māma\n老师,lǎoshī",
+        "本周作业：\n一、妈妈\n二、老师",
+        "第一课\n妈妈\n第二课\n老师",
+        "妈妈（名）\n老师 lǎoshī [名]",
     ],
 )
 def test_a_list_reads_the_same_however_it_is_laid_out(text):
@@ -70,6 +79,8 @@ def test_a_list_reads_the_same_however_it_is_laid_out(text):
         ("女儿 nu:3 er2 daughter", ("女儿", "nv3 er2", "daughter")),
         ("了 le done", ("了", "le5", "done")),
         ("xièxie\tthanks", ("", "xie4 xie5", "thanks")),
+        ("序号 词语 拼音 词性 英文\n1 吃 chī 动 to eat", ("吃", "chi1", "to eat")),
+        ("你好 (nǐ hǎo) - hello, hi", ("你好", "ni3 hao3", "hello, hi")),
         ("xie4xie5", ("", "xie4 xie5", "")),
     ],
 )
@@ -78,7 +89,8 @@ def test_a_given_reading_and_meaning_stand(text, word):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("妈妈 ma1", "2 syllables"), ("xong1", "xong"), ("3个", "Write numbers")]
+    ("text", "cause"),
+    [("妈妈 ma1", "2 syllables"), ("xong1", "xong"), ("3个", "Write numbers"), ("T恤", "“t”")],
 )
 def test_a_bad_row_is_named_and_the_others_are_kept(text, cause):
     reading = read_words(f"咖啡\n\n{text}\n米饭")
@@ -92,9 +104,21 @@ def test_a_stray_quote_swallows_no_row():
     assert [word.hanzi for word in read('"妈妈,māma\n老师,lǎoshī')] == ["妈妈", "老师"]
 
 
-def test_words_that_could_be_headings_are_words_further_down():
-    words = read("妈妈\n汉字\n拼音\n意思")
-    assert [word.hanzi for word in words] == ["妈妈", "汉字", "拼音", "意思"]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "妈妈\n汉字\n拼音\n意思",
+        "汉字\n拼音\n意思",
+        "中文 英文 法文",
+        "中文、英文\n妈妈、爸爸",
+        "汉字，拼音，老师\n妈妈，爸爸，学生",
+        "一、二、三",
+        "咖啡\n\n米饭，饺子\n茶，水",
+        "妈妈\n第二课",
+    ],
+)
+def test_words_that_look_like_headings_are_not_lost(text):
+    assert [word.hanzi for word in read(text)] == re.findall(r"\w+", text)
 
 
 def test_the_limit_counts_words_not_lines():
@@ -121,3 +145,13 @@ def test_library_words_survive_any_layout(picks, gap, header, spelt, newline, ha
 def test_any_text_gives_words_that_can_be_practised_or_named_errors(text):
     for _, word in read_words(text).found:
         assert parse_target(word.pinyin, hanzi=word.hanzi).pinyin == word.pinyin
+
+
+@given(
+    st.lists(st.integers(0, 499), min_size=1, max_size=8),
+    st.lists(st.sampled_from("、，；,; \t\n\u3000"), min_size=8, max_size=8),
+)
+def test_no_word_is_lost_whatever_parts_them(picks, gaps):
+    words = ["咖啡", *(builtin_sets()["hsk3-1"].items[pick].hanzi for pick in picks)]
+    text = words[0] + "".join(gap + word for gap, word in zip(gaps, words[1:], strict=False))
+    assert [word.hanzi for word in read(text)] == words

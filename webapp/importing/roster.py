@@ -1,10 +1,14 @@
 """Read a class's names as teachers keep them: typed, pasted or in a register's columns."""
 
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Container, Iterator
+from itertools import chain, count
+from typing import NamedTuple
 
 from webapp.accounts.credentials import tidy_name
-from webapp.importing.rows import Problem, Reading, Row, Table, read_table
+from webapp.importing.rows import Problem, Reading, Row
+from webapp.importing.table import Layout, Table, read_table
 from webapp.mandarin.hanzi import CHARACTER
 from webapp.messages import N_, InputError
 
@@ -15,76 +19,123 @@ HEADINGS = {
     "学生 學生 学员 學員 student students pupil 英文名 englishname",
     "family": "姓 姓氏 lastname surname familyname",
     "given": "名 名字 firstname givenname forename",
-    "number": "序号 序號 学号 學號 编号 編號 座号 座號 no number id studentid studentnumber",
+    "number": "学号 學號 studentid studentnumber id 座号 座號",
+    "place": "序号 序號 编号 編號 no number",
     "other": "性别 性別 班级 班級 备注 備註 gender sex class email emailaddress notes",
 }
 _TITLE = re.compile(
-    r"名[单單册冊]|[班级級]$|\b(?:class|roster|register|students|list|period|grade)\b", re.I
+    r"名[单單册冊]|^\S*[班级級组組]$|\b(?:class|roster|register|students|list|period|grade|group)\b"
+    r"|^(?:chinese|mandarin) \w*\d",
+    re.IGNORECASE,
 )
 _NUMBERING = re.compile(r"^(?:\(?\d+[.、)\s]|[①-⑳•*-])\s*|(?<=\s)\d+[.、)]\s*")
-_NOT_A_NAME = re.compile(r"[\d\W]+|[A-Za-z]{0,3}\d{4,}|\S+@\S+|[男女MF]|(?i:male|female)")
+_STUDENT_NUMBER = re.compile(r"\b[A-Za-z]{0,3}\d{4,}\b")
+_NOT_A_NAME = re.compile(
+    rf"[\d\W]+|{_STUDENT_NUMBER.pattern}|\S+@\S+|[男女MF]|(?i:male|female)"
+    r"|\S*[\d一二三四五六七八九十)]班|\S+年[级級]|[合总總共][计計].*|共?\d+ ?人"
+)
 _CHINESE = re.compile(rf"(?:{CHARACTER.pattern}|[ ·])+")
 
 
-def read_roster(text: str) -> Reading[str]:
-    """The names, in order. A second student of the same name is a problem, not a repeat."""
-    table = read_table(text, HEADINGS, _TITLE)
-    reading: Reading[str] = Reading(headings=table.headings)
-    seen = set()
-    for count, (line, typed) in enumerate(_typed_names(table)):
-        if count == MAX_NAMES:
+class Name(NamedTuple):
+    """A `namesake` has a number after their name, since an earlier student has the same."""
+
+    name: str
+    namesake: bool
+
+
+def read_roster(text: str) -> Reading[Name]:
+    """The names, in order. The same text gives the same names, so no second import adds any."""
+    table = read_table(text, Layout(HEADINGS, _TITLE))
+    reading: Reading[Name] = Reading(headings=table.headings)
+    numbers: dict[str, str] = {}
+    for at, (row, typed) in enumerate(_typed_names(table)):
+        if at == MAX_NAMES:
             raise InputError(N_("A roster can have %(limit)s names."), limit=MAX_NAMES)
+        number = table.cell(row, "number") or _only_number(row)
+        number = unicodedata.normalize("NFKC", number)  # As it will be in a name.
         try:
             name = _name(typed)
-            if name.casefold() in seen:
-                raise InputError(N_("That name is here twice. Add something to tell them apart."))
+            if number and numbers.get(name.casefold()) == number:
+                raise InputError(N_("This student is here twice."))
+            unique = _told_apart(name, number, numbers)
         except InputError as error:
-            reading.problems.append(Problem(line, typed, error))
+            reading.problems.append(Problem(row.line, typed or row.text, error))
         else:
-            seen.add(name.casefold())
-            reading.found.append((line, name))
+            numbers[unique.casefold()] = number
+            reading.found.append((row.line, Name(unique, unique != name)))
     return reading
 
 
 def read_names(text: str) -> tuple[list[str], list[Problem]]:
     """The names that can be read, and the rows that cannot."""
     reading = read_roster(text)
-    return [name for _, name in reading.found], reading.problems
+    return [found.name for _, found in reading.found], reading.problems
 
 
-def _typed_names(table: Table) -> Iterator[tuple[int, str]]:
+def _only_number(row: Row) -> str:
+    found = _STUDENT_NUMBER.findall(" ".join(row.filled))
+    return found[0] if len(found) == 1 else ""
+
+
+def _told_apart(name: str, number: str, taken: Container[str]) -> str:
+    marks = chain([number] if number else [], count(2))
+    choices = chain([name], (f"{name} ({mark})" for mark in marks))
+    return tidy_name(next(choice for choice in choices if choice.casefold() not in taken))
+
+
+def _typed_names(table: Table) -> Iterator[tuple[Row, str]]:
     has_names = table.columns.keys() & {"name", "family", "given"}
+    in_runs = len(table.rows) == 1 or any(len(_name_cells(row.filled)) > 2 for row in table.rows)
     for row in table.rows:
-        if has_names and len(table.headings[-1].filled) > 1:
-            names = [_from_columns(table, row)]
+        if has_names:
+            yield row, _from_columns(table, row)
         else:
-            names = _from_line(row, is_alone=len(table.rows) == 1)
-        yield from ((row.line, name) for name in names)
+            for part in _side_by_side(row):
+                yield from ((part, name) for name in _from_line(part, in_runs=in_runs))
 
 
 def _from_columns(table: Table, row: Row) -> str:
-    family, given = table.cell(row, "family"), table.cell(row, "given")
-    if _CHINESE.fullmatch(family + given):
-        return table.cell(row, "name") or family + given
-    return table.cell(row, "name") or f"{given} {family}".strip()
+    """Beside a surname and no given name, "Name" is the given name."""
+    name, family, given = (table.cell(row, column) for column in ("name", "family", "given"))
+    if name and (given or family in name):
+        return name
+    given = given or name
+    return family + given if _CHINESE.fullmatch(family + given) else f"{given} {family}".strip()
 
 
-def _from_line(row: Row, *, is_alone: bool) -> list[str]:
+def _side_by_side(row: Row) -> list[Row]:
+    """In "1, name, 21, name", each number opens another student."""
+    cells = row.filled
+    opens = [at for at in range(1, len(cells)) if _is_place(cells[at - 1], cells[at])]
+    if opens[:1] != [1]:
+        return [row]
+    ends = [*(at - 1 for at in opens[1:]), None]
+    return [row._replace(cells=cells[at - 1 : end]) for at, end in zip(opens, ends, strict=True)]
+
+
+def _is_place(cell: str, following: str) -> bool:
+    return cell.isdigit() and not _NOT_A_NAME.fullmatch(following)
+
+
+def _name_cells(cells: list[str]) -> list[str]:
+    return [cell for cell in cells if not _NOT_A_NAME.fullmatch(cell)]
+
+
+def _from_line(row: Row, *, in_runs: bool) -> list[str]:
     """With no header to go by, a row is one student unless it is plainly a run of names."""
-    cells = [cell for cell in row.filled if not _NOT_A_NAME.fullmatch(cell)]
-    names = [
-        name.strip(" 。")
-        for cell in cells
-        for part in _NUMBERING.sub("、", cell).split("、")
-        for name in _spaced_names(part.strip(" 。"))
-    ]
-    names = [name for name in names if name and not _NOT_A_NAME.fullmatch(name)]
-    if len(cells) < len(row.filled) and len(cells) > 1:  # A register, whose other columns follow.
+    cells = _name_cells(row.filled)
+    parts = (part for cell in cells for part in _NUMBERING.sub("、", cell).split("、"))
+    names = [name for part in parts for name in _spaced_names(part.strip(" 。")) if name]
+    names = _name_cells(names)
+    if 1 < len(cells) < len(row.filled):  # A register, whose other columns follow.
         return names[:1] if _CHINESE.fullmatch(cells[0]) or " " in cells[0] else [_joined(cells)]
-    is_run = is_alone or len(cells) > 2 or all(" " in c or _CHINESE.fullmatch(c) for c in cells)
-    if len(cells) == 2 and (not is_run or len(cells[0]) == 1):
-        return [_joined(cells)]
-    return names or [row.text]
+    if len(cells) == 2:
+        in_chinese = sum(bool(_CHINESE.fullmatch(cell)) for cell in cells)
+        are_whole = in_chinese == 2 or (not in_chinese and all(" " in cell for cell in cells))
+        if len(cells[0]) == 1 or not (in_runs or are_whole):
+            return [_joined(cells)]
+    return names or [""]
 
 
 def _joined(cells: list[str]) -> str:
@@ -95,8 +146,10 @@ def _joined(cells: list[str]) -> str:
 
 def _spaced_names(text: str) -> list[str]:
     """Spaces part Chinese names, except that a register pads one of two characters to three."""
-    if _CHINESE.fullmatch(text):
-        return re.findall(r"\S \S{1,2}(?!\S)|\S+", text)
+    # What is in brackets tells namesakes apart, and stays.
+    names = " ".join(word for word in text.split() if word[0] == "(" or _name_cells([word]))
+    if _CHINESE.fullmatch(names):
+        return re.findall(r"\S \S{1,2}(?!\S)|\S+", names)
     return [text]
 
 

@@ -7,7 +7,7 @@ from flask import Blueprint, request
 from flask_babel import gettext
 
 from webapp.importing.files import MAX_FILE_MB, file_text
-from webapp.importing.roster import read_roster
+from webapp.importing.roster import Name, read_roster
 from webapp.importing.rows import Reading
 from webapp.importing.words import Entry, read_words
 from webapp.language import explain
@@ -48,7 +48,12 @@ def names() -> dict[str, Any]:
     """The preview of a roster."""
     reading = read_roster(request.form["text"])
     summary = gettext("Names understood: %(count)s.", count=len(reading.found))
-    return _preview(reading, summary, lambda name: {"name": name})
+    return _preview(reading, summary, _name)
+
+
+def _name(found: Name) -> dict[str, Any]:
+    notes = [gettext("Same name as an earlier student")] if found.namesake else []
+    return {"name": found.name, "notes": notes}
 
 
 def _word(entry: Entry) -> dict[str, Any]:

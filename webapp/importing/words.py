@@ -7,7 +7,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from webapp.importing.rows import Problem, Reading, Row, Table, plain, read_table
+from webapp.importing.rows import Problem, Reading, Row, plain
+from webapp.importing.table import Layout, Table, read_table
 from webapp.mandarin import hanzi as characters
 from webapp.mandarin import lexicon
 from webapp.mandarin.lexicon import Word
@@ -21,7 +22,7 @@ MAX_MEANING_LENGTH = 200
 TOO_MANY_WORDS = N_("A list can hold %(limit)s words. Put the rest in another list.")
 
 HEADINGS = {
-    "hanzi": "汉字 漢字 词语 詞語 生词 生詞 词汇 詞彙 单词 單詞 生字 字词 字詞 简体 简体字 "
+    "hanzi": "汉字 漢字 词语 詞語 生词 生詞 词汇 詞彙 单词 單詞 生字 新词 新詞 字词 字詞 简体 简体字 "
     "词 詞 字 hanzi characters character simplified chinese chinesecharacters mandarin "
     "word words vocabulary term phrase 中文 繁体 繁體 繁體字 traditional",
     "pinyin": "拼音 汉语拼音 漢語拼音 读音 讀音 注音 pinyin pronunciation reading",
@@ -29,16 +30,26 @@ HEADINGS = {
     "meaning meanings definition translation english gloss",
     "exact": "exact 不变调",
     "number": "序号 序號 编号 編號 no",
+    "other": "词性 詞性 例句 备注 備註 partofspeech example notes",
 }
 _TITLE = re.compile(
     r"第.{1,4}(?:[课課周週章]|单元|單元)(?!.*[āáǎàēéěèīíǐìōóǒòūúǔù])|(?:生词|生詞|词语|詞語|词汇|詞彙)表"
+    r"|^[一二三四五六七八九十]、(?:生词|生詞|词语|詞語|句子)$"
     r"|^#|\b(?:lesson|unit|week|chapter|hsk) ?\d|^[ -~]*\b(?:vocabulary|words|list)\b[ -~]*$",
     re.IGNORECASE,
 )
-# Digits that open a word, as in 3个, belong to it.
-_RUN = re.compile(rf"((?:\b\d+)?(?:{characters.CHARACTER.pattern})+)")
+# Digits or a capital that open a word, as in 3个 and T恤, belong to it.
+_RUN = re.compile(rf"((?:\b\d+|\b[A-Z])?(?:{characters.CHARACTER.pattern})+)")
+# As textbooks put it between a word and its English.
+_WORD_CLASS = re.compile(
+    r"(?<=\S) *[(\[]{0}[)\]]|(?<=[^\s一-鿿,;、]) +{0}(?= +[A-Za-z .,;'()-]+$)".format(
+        "(?:[名动動形副代量数數介连連助叹嘆]|形容)[词詞]?"
+    )
+)
 _NUMBERING = re.compile(
-    rf"^\s*(?:\(?\d+[.、)\s,;]|[①-⑳•*-]|[一二三四五六七八九十]+\.|\([一二三四五六七八九十]+\))"
+    rf"^\s*(?:\(?\d+[.、)\s,;]|[①-⑳•*-]|[一二三四五六七八九十]+\."
+    r"|\([一二三四五六七八九十]+\)(?![点點些下])"
+    r"|[一二三四五六七八九十]+、(?=[^、一二三四五六七八九十百千万两]{2,}$))"
     rf"|(?<=[\s,;])\(?\d+[.、)]\s*(?={characters.CHARACTER.pattern})"
 )
 _SEPARATOR = re.compile("[\t,;、|/]")
@@ -69,7 +80,7 @@ class _Piece(NamedTuple):
 
 def read_words(text: str) -> Reading[Entry]:
     """Each word, in its commonest reading unless the text gives one."""
-    table = read_table(text, HEADINGS, _TITLE)
+    table = read_table(text, Layout(HEADINGS, _TITLE, wary=True))
     located = ((row.line, piece) for row in table.rows for piece in _pieces(table, row))
     pieces = list(islice(located, MAX_WORDS + 1))
     if len(pieces) > MAX_WORDS:
@@ -98,8 +109,7 @@ def tidy_meaning(typed: str) -> str:
 
 
 def _pieces(table: Table, row: Row) -> Iterator[_Piece]:
-    has_columns = table.columns.keys() & {"hanzi", "pinyin"} and len(table.headings[-1].filled) > 1
-    if has_columns:
+    if table.columns.keys() & {"hanzi", "pinyin"}:
         yield from _under_headings(table, row)
     elif piece := _by_content(row):
         yield piece
@@ -111,13 +121,13 @@ def _under_headings(table: Table, row: Row) -> Iterator[_Piece]:
     hanzi, pinyin, meaning, exact = (
         table.cell(row, name) for name in ("hanzi", "pinyin", "meaning", "exact")
     )
-    if len(row.filled) == 1 and _TITLE.search(row.text):
-        return
-    if table.columns.get("meaning") == len(table.headings[-1].cells) - 1:
+    if table.columns.get("meaning") == table.width - 1:
         # Someone who types the columns does not quote a meaning that has commas.
         meaning = ", ".join(filter(None, row.cells[table.columns["meaning"] :]))
     piece = _Piece(hanzi, "", pinyin, meaning, exact.casefold() in _YES)
-    if pinyin or not hanzi:
+    if not (hanzi or pinyin):
+        yield piece._replace(meaning=" ".join(row.filled))
+    elif pinyin:
         yield piece._replace(hanzi=_NUMBERING.sub("", hanzi).strip())
     elif "、" in hanzi or not characters.CHARACTER.match(hanzi[-1]):
         yield from (piece._replace(hanzi=p.hanzi, rest=p.rest) for p in _in_running_text(hanzi))
@@ -142,7 +152,7 @@ def _by_content(row: Row) -> _Piece | None:
 
 def _in_running_text(text: str) -> Iterator[_Piece]:
     """Each run of characters is a word; pinyin alone is parted by commas."""
-    line = _NUMBERING.sub(" ", text)
+    line = _NUMBERING.sub(" ", _WORD_CLASS.sub(" ", text))
     before, *parts = _RUN.split(line)
     if not parts:
         cells = (cell.strip(_EDGES) for cell in _SEPARATOR.split(line))
@@ -161,6 +171,8 @@ def _in_running_text(text: str) -> Iterator[_Piece]:
 
 def _entry(piece: _Piece) -> Entry:
     meaning = piece.meaning
+    if not (piece.hanzi or piece.pinyin or piece.rest):
+        raise InputError(N_("This row has no word."))
     if not piece.hanzi:
         target = parse_target(piece.pinyin or piece.rest)
     elif piece.pinyin:
