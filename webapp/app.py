@@ -9,6 +9,7 @@ from webapp.accounts import admin, identity, throttle
 from webapp.accounts.views import blueprint as accounts
 from webapp.classroom import live
 from webapp.classroom import views as classroom
+from webapp.clinic import views as clinic
 from webapp.exporting.views import blueprint as exporting
 from webapp.games import views as games
 from webapp.importing.views import blueprint as importing
@@ -36,7 +37,7 @@ def create_app(config: Mapping[str, object] | None = None) -> Flask:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     for part in (database, relay, identity, throttle, language, security, errors, uploads):
         part.init_app(app)
-    for part in (preferences, writing, voices, classroom, games):
+    for part in (preferences, writing, voices, classroom, clinic, games):
         part.init_app(app)
     for blueprint in (importing, exporting, media, library, listening, mock):
         app.register_blueprint(blueprint)

@@ -3,6 +3,7 @@
 from typing import Any, Protocol
 
 from webapp.audio import Floats
+from webapp.clinic.takes import Take
 from webapp.games.turns import Play
 from webapp.practice.attempt import Submission
 
@@ -27,4 +28,6 @@ def read_submission(message: object) -> Submitted:
     match message:
         case {"prompt": {"round": _}}:
             return Play.from_json(message)
+        case {"prompt": {"visit": _}}:
+            return Take.from_json(message)
     return Submission.from_json(message)

@@ -8,6 +8,7 @@ from sqlalchemy import delete, select
 from webapp.accounts import identity, links, membership, ownership
 from webapp.accounts.credentials import MAX_NAME_LENGTH, tidy_name, username_of
 from webapp.accounts.tables import Link, Person, Role
+from webapp.clinic import custody
 from webapp.forms import form_page
 from webapp.storage.base import now
 from webapp.storage.database import db
@@ -17,6 +18,7 @@ INVITED_ROLES: tuple[Role, ...] = ("teacher", "clinician")
 ROLES: tuple[Role, ...] = ("learner", *INVITED_ROLES, "admin")
 
 blueprint = Blueprint("admin", __name__, url_prefix="/admin")
+blueprint.add_app_template_global(custody.holds_records)
 
 
 @blueprint.get("")
@@ -74,6 +76,8 @@ def set_role(person_id: str) -> ResponseReturnValue:
     other, role = _other(person_id), _chosen(ROLES)
     if role != other.role:
         _void_links_from(other)
+        # A link made for a learner must not open the clinician that they become.
+        db.session.execute(delete(Link).filter_by(person_id=other.id))
         other.role = role
         identity.sign_out_everywhere(other)
     flash(gettext("The role is saved."))
@@ -85,6 +89,8 @@ def set_role(person_id: str) -> ResponseReturnValue:
 def reset(person_id: str) -> str:
     """A link for choosing a new password. It is shown this once."""
     other = _other(person_id)
+    if custody.holds_records(other):
+        abort(403)
     return _show_link(links.reset_path(other), other.name, links.RESET_LIFETIME.days)
 
 

@@ -14,6 +14,7 @@ from webapp.accounts.credentials import (
     username_of,
 )
 from webapp.accounts.tables import Link, Person
+from webapp.clinic import custody
 from webapp.messages import N_, InputError
 from webapp.storage.database import db
 
@@ -70,6 +71,7 @@ def set_password(person: Person, password: str, reset: Link | None = None) -> No
     password_hash = hash_password(password, person.username or "")
     if reset:
         links.spend(reset)
+        custody.log_reset(person)
     person.password_hash = password_hash
     db.session.execute(delete(Link).filter_by(person_id=person.id))
     identity.sign_out_everywhere(person)

@@ -23,7 +23,7 @@ from webapp.forms import form_page
 from webapp.storage.database import db
 
 LOCAL_PATH = re.compile(r"(/[\w-]+)+", re.ASCII)
-HOMES = {"admin": "admin.people", "teacher": "classes.index"}
+HOMES = {"admin": "admin.people", "teacher": "classes.index", "clinician": "clinic.children"}
 
 blueprint = Blueprint("accounts", __name__)
 blueprint.add_app_template_global(lambda role: gettext(ROLE_NAMES[role]), "role_name")

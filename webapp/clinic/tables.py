@@ -13,7 +13,8 @@ from sqlalchemy import ForeignKey, Index, Text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from webapp.accounts.tables import Person
-from webapp.messages import N_
+from webapp.mandarin.drill import Item
+from webapp.messages import N_, InputError
 from webapp.practice.tables import Judged
 from webapp.scoring.result import Verdict
 from webapp.scoring.voice import VoiceProfile
@@ -38,8 +39,20 @@ PROTOCOL_NAMES: dict[Protocol, str] = {
 }
 Elicitation = Literal["named", "imitated"]
 ELICITATION_NAMES: dict[Elicitation, str] = {"named": N_("Named"), "imitated": N_("Imitated")}
+Voice = Literal["recording", "live"]
+VOICE_NAMES: dict[Voice, str] = {"recording": N_("Recorded voice"), "live": N_("Live voice")}
 Action = Literal[
-    "create", "view", "edit", "record", "review", "report", "export", "share", "play", "delete"
+    "create",
+    "view",
+    "edit",
+    "record",
+    "review",
+    "report",
+    "export",
+    "share",
+    "play",
+    "delete",
+    "reset",
 ]
 ACTION_NAMES: dict[Action, str] = {
     "create": N_("Created the record"),
@@ -52,6 +65,7 @@ ACTION_NAMES: dict[Action, str] = {
     "share": N_("Changed who has access"),
     "play": N_("Opened the drills"),
     "delete": N_("Deleted"),
+    "reset": N_("Had their password reset by a link"),
 }
 
 
@@ -130,10 +144,16 @@ class Visit(Base):
         order_by="ListeningTrial.position", cascade="all, delete-orphan", passive_deletes=True
     )
 
+    def item(self, position: int) -> Item:
+        """The word that is asked for at a position."""
+        if not 0 <= position < len(self.items):
+            raise InputError(N_("This visit has no such word. Reload the page."))
+        return Item(**self.items[position])
+
     @property
     def skipped(self) -> list[int]:
-        """The positions of the items that were passed with no recording."""
-        said = {token.position for token in self.tokens}
+        """The positions of the items that were passed with no recording kept."""
+        said = {token.position for token in self.tokens if not token.replaced}
         return [position for position in range(self.reached) if position not in said]
 
 
@@ -164,7 +184,7 @@ class Token(Judged, Base):
     visit_id: Mapped[str] = mapped_column(ForeignKey("visits.id", ondelete="CASCADE"), index=True)
     position: Mapped[int]
     elicitation: Mapped[Elicitation] = mapped_column(Text)
-    file_name: Mapped[str] = mapped_column(default="")  # If it was imported.
+    live: Mapped[bool] = mapped_column(default=False)  # From the microphone, not from a file.
     created_at: Mapped[CreatedAt]
     flac: Mapped[bytes] = mapped_column(deferred=True)
     length_s: Mapped[float]
@@ -178,7 +198,7 @@ class Token(Judged, Base):
     # As first scored: the result, with its model_version, start_s and end_s.
     original: Mapped[dict[str, Any]]
     excluded: Mapped[bool] = mapped_column(default=False)  # By the clinician.
-    replaced: Mapped[bool] = mapped_column(default=False)  # By a redo.
+    replaced: Mapped[bool] = mapped_column(default=False)  # By a redo or a skip.
 
     # A character a syllable: a tone or UNCLEAR. It cannot be entered once `revealed`.
     clinician_heard: Mapped[str | None]
@@ -190,6 +210,11 @@ class Token(Judged, Base):
     def counted(self) -> bool:
         """Whether it belongs in a report, be it scored or unscorable."""
         return not (self.excluded or self.replaced)
+
+    @property
+    def awaits_judgement(self) -> bool:
+        """Whether the clinician can still say, blind, what they hear in it."""
+        return self.counted and not self.revealed and self.status == "scored"
 
     @property
     def measured(self) -> list[Measured]:
@@ -231,7 +256,12 @@ class ListeningTrial(Base):
     spoken_first: Mapped[bool]  # Whether its picture is the left one.
     answered_at: Mapped[datetime | None]
     correct: Mapped[bool | None]  # None if it was skipped or not reached.
-    voice: Mapped[Literal["recording", "live"] | None] = mapped_column(Text)
+    voice: Mapped[Voice | None] = mapped_column(Text)
+
+    @property
+    def left_and_right(self) -> tuple[str, str]:
+        """The two words as their pictures stand."""
+        return (self.spoken, self.other) if self.spoken_first else (self.other, self.spoken)
 
 
 class Access(Base):
@@ -246,4 +276,4 @@ class Access(Base):
     actor_name: Mapped[str]
     action: Mapped[Action] = mapped_column(Text)
     detail: Mapped[str]  # Never anything about the child.
-    at: Mapped[CreatedAt] = mapped_column(index=True)
+    at: Mapped[CreatedAt] = mapped_column(index=True, info={"outlasts_restore": True})

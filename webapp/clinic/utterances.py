@@ -1,0 +1,65 @@
+"""Telling the child's word from an adult's prompt: by the pause between them, and by pitch."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+import numpy as np
+from scipy.ndimage import binary_closing, find_objects, label
+
+from webapp.audio import SAMPLE_RATE, Floats
+from webapp.audio.pitch import HOP_S, to_semitones, track_pitch
+from webapp.clinic.tables import Token
+from webapp.scoring.counting import count_syllables
+
+BELOW_PEAK_DB = 28.0
+ABOVE_NOISE_DB = 10.0
+NOISE_PERCENTILE = 5
+PAUSE_FRAMES = 20  # Longer than a stop's closure, or the catch in a third tone.
+VOICED_FRAMES = 4
+MARGIN_S = 0.4
+EXCESS_SYLLABLES = 0.6  # For each that is expected.
+
+ODD_PITCH_ST = 7.0
+TOKENS_FOR_A_NORM = 4
+
+Stretch = tuple[float, float]
+
+
+def utterances(samples: Floats) -> list[Stretch]:
+    """Start and end of each voiced sound between pauses, with the quiet on either side of it."""
+    track = track_pitch(samples)
+    peak_db, noise_db = np.percentile(track.level_db, [100, NOISE_PERCENTILE])
+    loud = track.level_db > max(peak_db - BELOW_PEAK_DB, noise_db + ABOVE_NOISE_DB)
+    sounding = loud | binary_closing(loud, np.ones(PAUSE_FRAMES))
+    sounds = [
+        (frames.start * HOP_S, frames.stop * HOP_S)
+        for (frames,) in find_objects(label(sounding)[0])
+        if np.count_nonzero((track.voiced & loud)[frames]) >= VOICED_FRAMES
+    ]
+    pauses = [(before[1] + after[0]) / 2 for before, after in pairwise(sounds)]
+    bounds = [0.0, *pauses, len(samples) / SAMPLE_RATE]
+    return [
+        (round(max(start - MARGIN_S, bounds[i]), 2), round(min(end + MARGIN_S, bounds[i + 1]), 2))
+        for i, (start, end) in enumerate(sounds)
+    ]
+
+
+def has_more_than(syllables: int, samples: Floats) -> bool:
+    """Pauses find a faint second voice, and the count one that follows without a pause."""
+    return (
+        len(utterances(samples)) > syllables
+        or count_syllables(samples) > (1 + EXCESS_SYLLABLES) * syllables
+    )
+
+
+def odd_voices(tokens: Iterable[Token]) -> set[str]:
+    """The ids of tokens wholly far from the others' pitch: an adult's, or tracked an octave out."""
+    pitches_st = {}
+    for token in tokens:
+        f0_hz = [hz for syllable in token.measured for hz in syllable.f0_hz if hz > 0]
+        if token.counted and f0_hz:
+            pitches_st[token.id] = to_semitones(f0_hz)
+    if len(pitches_st) < TOKENS_FOR_A_NORM:
+        return set()
+    usual_st = np.median([np.median(each) for each in pitches_st.values()])
+    return {id_ for id_, each in pitches_st.items() if np.abs(each - usual_st).min() > ODD_PITCH_ST}
