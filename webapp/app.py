@@ -22,6 +22,7 @@ from webapp.paths import shipped_folder
 from webapp.practice import recordings, stream
 from webapp.practice.views import blueprint as practice
 from webapp.progress.views import blueprint as progress
+from webapp.reports.views import blueprint as reports
 from webapp.storage import database
 from webapp.voices import views as voices
 
@@ -39,7 +40,7 @@ def create_app(config: Mapping[str, object] | None = None) -> Flask:
         part.init_app(app)
     for part in (preferences, writing, voices, classroom, clinic, games):
         part.init_app(app)
-    for blueprint in (importing, exporting, media, library, listening, mock):
+    for blueprint in (importing, exporting, media, library, listening, mock, reports):
         app.register_blueprint(blueprint)
     for blueprint in (practice, recordings.blueprint, progress, lists, accounts, admin.blueprint):
         app.register_blueprint(blueprint)

@@ -5,10 +5,10 @@ from pathlib import Path
 from flask import Flask
 
 from webapp.app import create_app
-from webapp.demo import classroom
+from webapp.demo import classroom, clinic
 from webapp.demo.doors import open_doors
 
-SAMPLES = (classroom.add_sample,)
+SAMPLES = (classroom.add_sample, clinic.add_sample)
 
 
 def demo_site(folder: Path) -> Flask:

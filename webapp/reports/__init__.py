@@ -1,0 +1,1 @@
+"""What a clinician reads and exports after an assessment, and their own reference group."""

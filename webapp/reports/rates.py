@@ -1,0 +1,93 @@
+"""Shares of tokens with their 95% intervals, and what can be told from chance."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import NamedTuple, Self
+
+from webapp.progress.accuracy import Share
+
+Z = NormalDist().inv_cdf(0.975)
+
+
+class Estimate(NamedTuple):
+    """A value and its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+    @property
+    def within_chance(self) -> bool:
+        """Whether the interval holds zero."""
+        return self.low <= 0 <= self.high
+
+
+class Rate(Share):
+    """A share with Wilson's interval, which is all of 0 to 1 when there are no cases."""
+
+    @classmethod
+    def of(cls, outcomes: Iterable[bool]) -> Self:
+        """How many are true."""
+        counts = Counter(outcomes)
+        return cls(counts[True], counts.total())
+
+    @property
+    def low(self) -> float:
+        """The interval's lower end."""
+        return _wilson_low(self.hits, self.total)
+
+    @property
+    def high(self) -> float:
+        """The interval's upper end."""
+        return 1 - _wilson_low(self.total - self.hits, self.total)
+
+    def minus(self, other: "Rate") -> Estimate:
+        """The difference of two independent shares, with Newcombe's interval."""
+        gap = self.rate - other.rate
+        return Estimate(
+            gap,
+            gap - math.hypot(self.rate - self.low, other.high - other.rate),
+            gap + math.hypot(self.high - self.rate, other.rate - other.low),
+        )
+
+
+@dataclass(frozen=True)
+class Confusions:
+    """How often each pair of a row's label and a column's label occurs."""
+
+    counts: Counter[tuple[int, int]]
+
+    @property
+    def rows(self) -> Counter[int]:
+        """The total of each row."""
+        return Counter(row for row, _ in self.counts.elements())
+
+    @property
+    def columns(self) -> Counter[int]:
+        """The total of each column."""
+        return Counter(column for _, column in self.counts.elements())
+
+    @property
+    def same(self) -> Rate:
+        """The diagonal."""
+        return Rate.of(row == column for row, column in self.counts.elements())
+
+    @property
+    def kappa(self) -> Estimate | None:
+        """Cohen's kappa. There is none if both sides only ever give one and the same label."""
+        same, rows, columns = self.same, self.rows, self.columns
+        matches = sum(rows[label] * columns[label] for label in rows)
+        if matches == same.total**2:
+            return None
+        chance = matches / same.total**2
+        ends = (same.rate, same.low, same.high)
+        return Estimate(*(max((share - chance) / (1 - chance), -1) for share in ends))
+
+
+def _wilson_low(hits: int, total: int) -> float:
+    if not hits:
+        return 0
+    return (hits + Z**2 / 2 - Z * math.sqrt(hits * (1 - hits / total) + Z**2 / 4)) / (total + Z**2)

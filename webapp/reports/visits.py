@@ -1,0 +1,131 @@
+"""A child's visits as the report sees them, and the change from one to another."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+from itertools import pairwise
+
+from sqlalchemy import Select, select
+from sqlalchemy.orm import selectinload
+
+from webapp.clinic.tables import Child, Token, Visit
+from webapp.reports.rates import Estimate, Rate
+from webapp.reports.speech import Said, Speech
+from webapp.scoring.scorer import model_version
+from webapp.storage.database import db
+
+GUESSING = 0.5  # There are two pictures.
+NEAR = timedelta(days=31)
+
+
+def stale_tokens(child: Child) -> Select[str]:
+    """The ids of those that another model scored."""
+    theirs = select(Token.id).join(Visit).where(Visit.child_id == child.id)
+    return theirs.where(Token.model_version != model_version())
+
+
+class Assessment:
+    """A visit's counted tokens and answered listening trials."""
+
+    def __init__(self, visit: Visit) -> None:
+        self.visit = visit
+        self.tokens = [token for token in visit.tokens if token.counted]
+        self.withheld = sum(token.awaits_judgement for token in self.tokens)
+        self.unscorable = [token for token in self.tokens if token.status != "scored"]
+        self.hearing_age_months = visit.child.hearing_age_months(visit.day)
+
+    @cached_property
+    def speech(self) -> Speech:
+        """What was scored."""
+        return Speech(Said(m, token.elicitation) for token in self.tokens for m in token.measured)
+
+    @property
+    def reasons(self) -> list[tuple[str, int]]:
+        """Why tokens could not be scored, the commonest first."""
+        return Counter(token.result["reason"] for token in self.unscorable).most_common()
+
+    def unscorable_in(self, tone: int) -> int:
+        """How many syllables of this tone could not be scored."""
+        return sum(s.expected == tone for token in self.unscorable for s in token.target.syllables)
+
+    @cached_property
+    def trials(self) -> list[tuple[set[int], bool]]:
+        """The two tones of each answered trial, and whether the right picture was chosen."""
+        return [
+            ({trial.spoken_tone, trial.other_tone}, trial.correct)
+            for trial in self.visit.trials
+            if trial.correct is not None
+        ]
+
+    def heard(self, *contrast: int) -> Rate:
+        """The right choices between these two tones, or in the whole listening test."""
+        return Rate.of(correct for tones, correct in self.trials if tones >= set(contrast))
+
+    @property
+    def hears(self) -> bool:
+        """Whether the listening test's whole interval is above guessing."""
+        return self.heard().low > GUESSING
+
+    @property
+    def task(self) -> tuple[frozenset[str], bool]:
+        """The words that were asked for, and whether most were imitated."""
+        imitated = sum(token.elicitation == "imitated" for token in self.tokens)
+        words = [item["pinyin"] for item in self.visit.items] or [t.pinyin for t in self.tokens]
+        return frozenset(words), 2 * imitated > len(self.tokens)
+
+
+@dataclass(frozen=True)
+class Change:
+    """From one visit to a later one."""
+
+    before: Assessment
+    after: Assessment
+
+    @property
+    def accuracy(self) -> Estimate:
+        """The gain in the share that is correct."""
+        return self.after.speech.accuracy.minus(self.before.speech.accuracy)
+
+    @property
+    def same_task(self) -> bool:
+        """If not, the difference may be the task's and not the child's."""
+        return self.before.task == self.after.task
+
+
+class History:
+    """Every visit of a child, oldest first."""
+
+    def __init__(self, child: Child) -> None:
+        visits = select(Visit).filter_by(child_id=child.id).order_by(Visit.day, Visit.created_at)
+        visits = visits.options(
+            selectinload(Visit.tokens).defer(Token.original), selectinload(Visit.trials)
+        )
+        everything = map(Assessment, db.session.scalars(visits))
+        self.assessments = [each for each in everything if each.tokens or each.trials]
+
+    @property
+    def latest(self) -> Assessment | None:
+        """The last with recordings, or else the last listening test."""
+        spoken = [each for each in self.assessments if each.tokens]
+        return next(reversed(spoken or self.assessments), None)
+
+    @cached_property
+    def compared(self) -> list[Assessment]:
+        """Those with scores. Even a total could sway a blind judgement that is still to come."""
+        return [each for each in self.assessments if not each.withheld and each.speech.said]
+
+    @property
+    def changes(self) -> list[Change]:
+        """Each visit against the one before, then the last against the first."""
+        steps = [Change(*pair) for pair in pairwise(self.compared)]
+        return [*steps, Change(self.compared[0], self.compared[-1])] if len(steps) > 1 else steps
+
+    def listening_near(self, assessment: Assessment) -> Assessment | None:
+        """The visit's own listening test, or else the nearest within a month."""
+        if assessment.trials:
+            return assessment
+        tests = (each for each in self.assessments if each.trials)
+        gaps = {each: abs(each.visit.day - assessment.visit.day) for each in tests}
+        near = (each for each, gap in gaps.items() if gap <= NEAR)
+        return min(near, key=gaps.__getitem__, default=None)
