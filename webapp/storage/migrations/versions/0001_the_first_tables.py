@@ -164,13 +164,15 @@ def upgrade() -> None:
 
     op.create_table(
         "home_links",
+        sa.Column("id", sa.String(length=32), nullable=False),
         sa.Column("child_id", sa.String(length=32), nullable=False),
         sa.Column("token_digest", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["child_id"], ["children.id"], name=op.f("fk_home_links_child_id"), ondelete="CASCADE"
         ),
-        sa.PrimaryKeyConstraint("child_id", name=op.f("pk_home_links")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_home_links")),
+        sa.UniqueConstraint("child_id", name=op.f("uq_home_links_child_id")),
         sa.UniqueConstraint("token_digest", name=op.f("uq_home_links_token_digest")),
     )
     op.create_table(
