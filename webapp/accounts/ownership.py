@@ -5,6 +5,7 @@ from sqlalchemy import ColumnElement, Table, and_, delete, exists, or_, select, 
 
 from webapp.accounts import identity
 from webapp.accounts.tables import Person
+from webapp.clinic import custody
 from webapp.storage.database import db, purge_deleted
 from webapp.storage.schema import all_tables
 from webapp.storage.tables import Deletion
@@ -46,6 +47,7 @@ def adopt(guest: Person, person: Person) -> None:
 
 def erase(person: Person) -> None:
     """Delete the person and all that is theirs, from the database's files too. Commits."""
+    custody.refuse_to_orphan(person)
     erasing.send(person)
     devices = identity.devices_of(person)
     db.session.add(Deletion.of(person))

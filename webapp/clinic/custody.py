@@ -2,7 +2,6 @@
 
 from sqlalchemy import func, select
 
-from webapp.accounts import ownership
 from webapp.accounts.tables import Person
 from webapp.clinic.tables import Access, ChildClinician
 from webapp.messages import N_, InputError
@@ -20,8 +19,7 @@ def log_reset(person: Person) -> None:
     db.session.add_all(Access(child_id=child_id, **line) for child_id in _children_of(person))
 
 
-@ownership.erasing.connect
-def _refuse_to_orphan(person: Person) -> None:
+def refuse_to_orphan(person: Person) -> None:
     """Nobody could open or delete a record that had lost its last clinician."""
     alone = (
         select(ChildClinician.child_id)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from webapp.clinic.tables import Elicitation
 from webapp.importing.rows import Row, plain
-from webapp.importing.table import Table, read_table
+from webapp.importing.table import Layout, Table, read_table
 from webapp.mandarin.hanzi import CHARACTER
 from webapp.mandarin.pinyin import read_pinyin
 from webapp.mandarin.target import Target, parse_target, readings
@@ -28,6 +28,7 @@ ELICITATIONS: dict[str, Elicitation] = {
 }
 _NO_TITLE = re.compile("(?!)")
 _EXTENSION = re.compile(r"\.[a-z][a-z0-9]{1,3}$|\.3gp$", re.IGNORECASE)
+_NOT_A_RECORDING = re.compile(r"^\._|\.(textgrid|txt|lab)$", re.IGNORECASE)
 _PIECE = re.compile(rf"(?:{CHARACTER.pattern})+|(?:(?!{CHARACTER.pattern})[^\W_]|[ :])+")
 _LONE_TONE = re.compile(r"(?<=[a-zü])[ _-](?:tone|t)?[ _-]?([1-4])(?!\d)")
 _NUMBERED = re.compile(r"(?:[a-zü:]+[0-5])+")
@@ -57,7 +58,7 @@ def from_names(names: list[str]) -> Labels:
 
 def from_list(names: list[str], text: str) -> tuple[Labels, list[str]]:
     """A label or an error for each name, and the listed files that are not among the names."""
-    table = read_table(text, HEADINGS, _NO_TITLE)
+    table = read_table(text, Layout(HEADINGS, _NO_TITLE))
     if not table.columns:
         table = table._replace(columns={"file": 0, "word": 1})
     if "file" not in table.columns or not table.columns.keys() & {"pinyin", "word"}:
@@ -71,6 +72,12 @@ def from_list(names: list[str], text: str) -> tuple[Labels, list[str]]:
 
 
 def _key(path: str) -> str:
+    """A spreadsheet turns the name 001 into 1."""
+    stem = _stem(path)
+    return stem.lstrip("0") or "0" if stem.isdigit() else stem
+
+
+def _stem(path: str) -> str:
     """A list may give folders or leave out extensions, and a Mac spells accents its own way."""
     name = PureWindowsPath(unicodedata.normalize("NFKC", plain(path))).name
     return " ".join(_EXTENSION.sub("", name).casefold().split())
@@ -109,7 +116,9 @@ def _row_label(table: Table, row: Row) -> Label:
 
 def _words_in(name: str) -> list[str]:
     """Toned pinyin and runs of characters. "ma_3" and "ma-t3" are read as "ma3"."""
-    stem = _key(name)
+    if _NOT_A_RECORDING.search(name):
+        return []
+    stem = _stem(name)
     pieces = _pieces(stem)
     joined = [piece for piece in _pieces(_LONE_TONE.sub(r"\1", stem)) if piece not in pieces]
     words = [piece for piece in pieces if CHARACTER.match(piece) or _is_pinyin(piece)]
