@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from webapp.accounts.credentials import tidy_name
-from webapp.importing.files import MAX_FILE_MB, MAX_UNPACKED_MB, file_text
+from webapp.importing.files import MAX_FILE_MB, MAX_UNPACKED_MB, file_pages
 from webapp.importing.roster import MAX_NAMES, read_names
 from webapp.importing.words import read_words
 from webapp.messages import InputError
@@ -19,7 +19,7 @@ NAMES = ["学生甲", "学生乙", "学生丙"]
 
 
 def text_of(data):
-    return file_text(BytesIO(data))
+    return file_pages(BytesIO(data))[0].text
 
 
 def workbook(rows, change=lambda book: None):
@@ -62,6 +62,21 @@ def test_an_empty_sheet_in_front_is_passed_over():
         book.active = book.create_sheet("Empty", 0)
 
     assert words_in(workbook(ROWS, add_empty)) == words_in(workbook(ROWS))
+
+
+def test_every_visible_sheet_is_offered_the_front_one_first():
+    def add_sheets(book):
+        for name in ("Week 2", "Hidden"):
+            book.create_sheet(name).append(["咖啡"])
+        book["Hidden"].sheet_state, book.active = "hidden", book["Week 2"]
+
+    pages = file_pages(BytesIO(workbook([["米饭", "mǐfàn"]], add_sheets)))
+    assert pages == [("Week 2", "咖啡"), ("Sheet", "米饭\tmǐfàn")]
+
+
+def test_a_stray_tab_does_not_change_the_delimiter():
+    data = "汉字,拼音,意思\n妈妈,māma,mum\tmother".encode()
+    assert words_in(data) == [(2, "妈妈", "ma1 ma5")]
 
 
 def test_a_cell_in_the_far_corner_costs_nothing():

@@ -100,6 +100,12 @@ def test_a_bad_row_is_named_and_the_others_are_kept(text, cause):
     assert cause in str(problem.error)
 
 
+def test_a_row_that_does_not_fit_its_header_is_named():
+    reading = read_words("汉字,拼音,意思\n妈妈,爸爸,\n,,coffee")
+    assert not reading.found
+    assert [problem.text for problem in reading.problems] == ["妈妈\t爸爸", "coffee"]
+
+
 def test_a_stray_quote_swallows_no_row():
     assert [word.hanzi for word in read('"妈妈,māma\n老师,lǎoshī')] == ["妈妈", "老师"]
 

@@ -13,6 +13,8 @@ class ImportBox {
   #parts;
   #typing;
   #isAsking = false;
+  /** @type {{name: string, text: string}[]} The sheets of the last workbook. */
+  #pages = [];
 
   /** @param {HTMLElement} root */
   constructor(root) {
@@ -20,11 +22,15 @@ class ImportBox {
     this.#text = root.querySelector("textarea");
     const parts = [...root.querySelectorAll("[data-part]")];
     this.#parts = Object.fromEntries(parts.map((part) => [part.dataset.part, part]));
-    const { choose, file, library, add } = this.#parts;
+    const { choose, file, sheet, library, add } = this.#parts;
     choose.addEventListener("click", () => file.click());
     file.addEventListener("change", () => {
       this.#readFile(file.files[0]);
       file.value = "";
+    });
+    sheet.addEventListener("change", () => {
+      this.#text.value = this.#pages[sheet.selectedIndex].text;
+      this.#preview();
     });
     library?.addEventListener("change", () => {
       add.hidden = !library.value;
@@ -53,26 +59,33 @@ class ImportBox {
     body.set("file", file, "file");
     const title = file.name.replace(/\.\w+$/, "");
     const asked = request("import/text", { method: "POST", body }, TIMEOUT_MS);
-    this.#fill(asked.then(({ text }) => ({ text, title, isFile: true })));
+    this.#fill(asked.then(({ pages }) => ({ text: pages[0].text, title, pages })));
   }
 
   /** A set goes below what is there. A file replaces it, since its heading must come first. */
   async #fill(loading) {
     this.#parts.status.textContent = _("Reading…");
     try {
-      const { text, title, isFile } = await loading;
+      const { text, title, pages } = await loading;
       const parts = [this.#text.value.trimEnd(), text.trimEnd()].filter(Boolean);
-      if (isFile && parts.length > 1 && !confirm(_("Replace what is in the box with this file?"))) {
+      if (pages && parts.length > 1 && !confirm(_("Replace what is in the box with this file?"))) {
         this.#preview();
         return;
       }
-      this.#text.value = isFile ? text : parts.join("\n");
+      this.#text.value = pages ? text : parts.join("\n");
+      if (pages) this.#offerSheets(pages);
       const name = this.#root.dataset.kind === "words" && this.#text.form.elements.title;
       if (name && !name.value) name.value = title.slice(0, name.maxLength);
       this.#preview();
     } catch (error) {
       this.#complain(error.message);
     }
+  }
+
+  #offerSheets(pages) {
+    this.#pages = pages;
+    this.#parts.sheet.replaceChildren(...pages.map(({ name }) => html("option", {}, name)));
+    this.#parts.sheet.closest(".field").hidden = pages.length < 2;
   }
 
   /** One request at a time, and another after it if the text has changed meanwhile. */
@@ -100,11 +113,14 @@ class ImportBox {
     const { summary, headings, rows, more, problems, problem_count: count } = preview;
     status.append(html("strong", {}, summary));
     if (count) status.append(" ", _("Not understood: %(count)s.", { count }));
+    const understood = [
+      ...headings.map(({ line: at, text }) => [at, "muted", _("Heading, left out: %(text)s", { text })]),
+      ...rows.map((row) => [row.line, "", ...(row.name ? nameParts(row) : wordParts(row))]),
+    ];
     const lines = [
       ...problems.map((problem) => this.#problemLine(problem)),
-      ...headings.map((text) => line("", "muted", _("Heading, left out: %(text)s", { text }))),
-      ...rows.map((row) => line(row.line, "", ...(row.name ? [row.name] : wordParts(row)))),
-      more > 0 && line("", "muted", _("…and %(more)s more.", { more })),
+      ...understood.sort(([a], [b]) => a - b).map((parts) => line(...parts)),
+      more > 0 && line("", "muted", _("…and %(more)s more with nothing to look over.", { more })),
     ];
     const label = { tabindex: 0, "aria-label": _("What was understood") };
     area.append(html("ul", { class: "import-preview", ...label }, ...lines));
@@ -139,13 +155,17 @@ function line(number, className, ...children) {
   return html("li", { class: className }, label, html("div", {}, ...children));
 }
 
+const flag = (text) => html("span", { class: "tag flag" }, text);
+
+const nameParts = ({ name, notes }) => [html("span", {}, name), ...notes.map(flag)];
+
 function wordParts({ hanzi, pinyin, meaning, notes, others }) {
   const tags = notes.map((note, at) => (at === 0 && others.length ? `${note}: ${others.join(", ")}` : note));
   return [
     hanzi && html("span", { class: "hanzi", lang: "zh" }, hanzi),
     html("span", { lang: "zh-Latn-pinyin" }, pinyin),
     html("span", { class: "muted" }, meaning),
-    ...tags.map((text) => html("span", { class: "tag flag" }, text)),
+    ...tags.map(flag),
   ];
 }
 

@@ -9,7 +9,6 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.harness import own_database
 from tests.web import access
 from tests.web.access import ROLES, Event, Rule
 from tests.web.walk import Site
@@ -31,9 +30,9 @@ def all_of(kind):
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
+def site(module_database, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        for name, value in own_database(tmp_path_factory.mktemp("access")).items():
+        for name, value in module_database.items():
             patch.setenv(name, value)
         # Installing voices then fails at once, and fetches nothing.
         app = create_app({"TESTING": True, "VOICES_ADDRESS": str(tmp_path_factory.mktemp("none"))})

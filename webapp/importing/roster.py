@@ -1,7 +1,6 @@
 """Read a class's names as teachers keep them: typed, pasted or in a register's columns."""
 
 import re
-import unicodedata
 from collections.abc import Container, Iterator
 from itertools import chain, count
 from typing import NamedTuple
@@ -53,7 +52,7 @@ def read_roster(text: str) -> Reading[Name]:
         if at == MAX_NAMES:
             raise InputError(N_("A roster can have %(limit)s names."), limit=MAX_NAMES)
         number = table.cell(row, "number") or _only_number(row)
-        number = unicodedata.normalize("NFKC", number)  # As it will be in a name.
+        number = re.sub(r"\.0$|[^0-9A-Za-z]", "", number)  # However a spreadsheet showed it.
         try:
             name = _name(typed)
             if number and numbers.get(name.casefold()) == number:

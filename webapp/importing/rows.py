@@ -94,11 +94,9 @@ def _rows(lines: list[str]) -> Iterator[Row]:
 
 
 def _delimiter(lines: list[str]) -> str:
-    """A tab if any stands between cells, or else the mark that most lines have."""
-    if any("\t" in line.strip() for line in lines):
-        return "\t"
-    unquoted = [re.sub('"[^"]*"', "", line) for line in lines]
-    return max(";,|", key=lambda mark: sum(mark in line for line in unquoted))
+    """The mark that most lines have between cells. A tab wins a tie."""
+    unquoted = [re.sub('"[^"]*"', "", line).strip() for line in lines]
+    return max("\t;,|", key=lambda mark: sum(mark in line for line in unquoted))
 
 
 def _cells(lines: list[str], delimiter: str) -> tuple[list[str], int]:

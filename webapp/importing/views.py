@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from flask import Blueprint, request
 from flask_babel import gettext
 
-from webapp.importing.files import MAX_FILE_MB, file_text
+from webapp.importing.files import MAX_FILE_MB, file_pages
 from webapp.importing.roster import Name, read_roster
 from webapp.importing.rows import Reading
 from webapp.importing.words import Entry, read_words
@@ -25,10 +25,10 @@ blueprint.add_app_template_global(lambda: MAX_FILE_MB, "max_import_mb")
 
 
 @blueprint.post("/text")
-def text() -> dict[str, str]:
+def text() -> dict[str, Any]:
     """A file as text, to be looked over and mended in the box. Nothing is stored."""
     with uploaded_file("file") as file:
-        return {"text": file_text(file)}
+        return {"pages": [page._asdict() for page in file_pages(file)]}
 
 
 @blueprint.post("/words")
@@ -70,11 +70,19 @@ def _word(entry: Entry) -> dict[str, Any]:
 def _preview(
     reading: Reading[T], summary: str, shown: Callable[[T], dict[str, Any]]
 ) -> dict[str, Any]:
+    """The first rows, and every later one that is flagged."""
+    rows = [{"line": line, **shown(each)} for line, each in reading.found]
+    if flagged := sum(bool(row["notes"]) for row in rows):
+        summary += " " + gettext("To look over: %(count)s.", count=flagged)
+    rows[ROWS_SHOWN:] = [row for row in rows[ROWS_SHOWN:] if row["notes"]]
     return {
         "summary": summary,
-        "headings": [" ".join(row.filled)[:TEXT_SHOWN] for row in reading.headings],
-        "rows": [{"line": line, **shown(each)} for line, each in reading.found[:ROWS_SHOWN]],
-        "more": max(len(reading.found) - ROWS_SHOWN, 0),
+        "headings": [
+            {"line": row.line, "text": " ".join(row.filled)[:TEXT_SHOWN]}
+            for row in reading.headings[:ROWS_SHOWN]
+        ],
+        "rows": rows,
+        "more": len(reading.found) - len(rows),
         "problem_count": len(reading.problems),
         "problems": [
             {"line": line, "text": typed[:TEXT_SHOWN], "cause": explain(error)}

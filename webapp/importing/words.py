@@ -22,8 +22,8 @@ MAX_MEANING_LENGTH = 200
 TOO_MANY_WORDS = N_("A list can hold %(limit)s words. Put the rest in another list.")
 
 HEADINGS = {
-    "hanzi": "汉字 漢字 词语 詞語 生词 生詞 词汇 詞彙 单词 單詞 生字 新词 新詞 字词 字詞 简体 简体字 "
-    "词 詞 字 hanzi characters character simplified chinese chinesecharacters mandarin "
+    "hanzi": "汉字 漢字 词语 詞語 生词 生詞 词汇 詞彙 单词 單詞 生字 新词 新詞 字词 字詞 简体 "
+    "简体字 词 詞 字 hanzi characters character simplified chinese chinesecharacters mandarin "
     "word words vocabulary term phrase 中文 繁体 繁體 繁體字 traditional",
     "pinyin": "拼音 汉语拼音 漢語拼音 读音 讀音 注音 pinyin pronunciation reading",
     "meaning": "意思 释义 釋義 词义 詞義 含义 翻译 翻譯 解释 解釋 英文 英语 英語 英文释义 "
@@ -95,6 +95,13 @@ def read_words(text: str) -> Reading[Entry]:
     return reading
 
 
+def with_reading(hanzi: str, pinyin: str) -> Target:
+    """The characters in the reading given for them, whatever the dictionary's is."""
+    if hanzi and characters.CHARACTER.search(pinyin):
+        raise InputError(N_("“%(text)s” is where the pinyin should be."), text=pinyin[:20])
+    return parse_target(pinyin, hanzi=hanzi)
+
+
 def dictionary_meaning(hanzi: str, pinyin: str) -> str:
     """A few words of English, if the dictionary has the word in this reading."""
     return lexicon.meaning(Word(characters.simplified(hanzi), pinyin)) if hanzi else ""
@@ -128,7 +135,7 @@ def _under_headings(table: Table, row: Row) -> Iterator[_Piece]:
     if not (hanzi or pinyin):
         yield piece._replace(meaning=" ".join(row.filled))
     elif pinyin:
-        yield piece._replace(hanzi=_NUMBERING.sub("", hanzi).strip())
+        yield piece._replace(hanzi=_NUMBERING.sub("", hanzi).strip(" *"))
     elif "、" in hanzi or not characters.CHARACTER.match(hanzi[-1]):
         yield from (piece._replace(hanzi=p.hanzi, rest=p.rest) for p in _in_running_text(hanzi))
     else:
@@ -147,7 +154,7 @@ def _by_content(row: Row) -> _Piece | None:
         return None
     simple = characters.simplified(hanzi)
     others = [cell for cell in cells if characters.simplified(cell) != simple]
-    return _Piece(_NUMBERING.sub("", hanzi).strip(), "", pinyin[0], ", ".join(others))
+    return _Piece(_NUMBERING.sub("", hanzi).strip(" *"), "", pinyin[0], ", ".join(others))
 
 
 def _in_running_text(text: str) -> Iterator[_Piece]:
@@ -177,7 +184,7 @@ def _entry(piece: _Piece) -> Entry:
         target = parse_target(piece.pinyin or piece.rest)
     elif piece.pinyin:
         given = piece.pinyin.split("/")[0]  # The first of "shéi/shuí".
-        target = _without_tones(piece.hanzi, given) or parse_target(given, hanzi=piece.hanzi)
+        target = _without_tones(piece.hanzi, given) or with_reading(piece.hanzi, given)
     else:
         target, rest = _reading(piece.hanzi, piece.rest)
         meaning = meaning or rest

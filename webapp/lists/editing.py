@@ -10,7 +10,6 @@ from webapp.importing import words
 from webapp.importing.words import MAX_WORDS, TOO_MANY_WORDS, Entry
 from webapp.lists import media
 from webapp.mandarin.drill import DrillSet, Item
-from webapp.mandarin.target import parse_target
 from webapp.messages import N_, InputError
 from webapp.practice.tables import ListWord, WordList
 from webapp.storage.database import db
@@ -58,7 +57,7 @@ def add_words(word_list: WordList, entries: Sequence[Entry | Item]) -> int:
 def change_word(word: ListWord, typed: str, meaning: str, *, exact: bool) -> None:
     """A meaning that came from the dictionary follows the reading."""
     meaning = words.tidy_meaning(meaning)
-    pinyin = parse_target(typed, hanzi=word.hanzi).pinyin
+    pinyin = words.with_reading(word.hanzi, typed).pinyin
     if pinyin != word.pinyin:
         if meaning == words.dictionary_meaning(word.hanzi, word.pinyin):
             meaning = words.dictionary_meaning(word.hanzi, pinyin) or meaning

@@ -12,8 +12,8 @@ from webapp.accounts.credentials import MAX_NAME_LENGTH, tidy_name
 from webapp.accounts.identity import stored_visitor
 from webapp.exporting.sheets import Sheet, download
 from webapp.forms import form_page
-from webapp.importing.rows import Problem
-from webapp.importing.words import MAX_MEANING_LENGTH, read_words
+from webapp.importing.rows import Problem, Reading
+from webapp.importing.words import MAX_MEANING_LENGTH, Entry, read_words
 from webapp.language import explain
 from webapp.lists import editing, media
 from webapp.lists.flags import flags
@@ -28,6 +28,7 @@ from webapp.storage.database import db
 
 WORDS_ON_PAGE = 50
 PROBLEMS_SHOWN = 10
+HEADINGS_SHOWN = 100  # Characters: the message travels in the cookie.
 
 blueprint = Blueprint("lists", __name__)
 blueprint.context_processor(
@@ -52,8 +53,7 @@ def index() -> ResponseReturnValue:
     def act() -> ResponseReturnValue:
         reading = read_words(request.form["words"])
         word_list = editing.new_list(stored_visitor(), request.form["title"])
-        added = editing.add_words(word_list, [entry for _, entry in reading.found])
-        return _saved(word_list, added, reading.problems)
+        return _save(word_list, reading)
 
     return form_page(show, act)
 
@@ -68,8 +68,7 @@ def edit(list_id: str) -> ResponseReturnValue:
         reading = read_words(request.form["words"])
         word_list.title = tidy_name(request.form["title"])
         _change_words(word_list)
-        added = editing.add_words(word_list, [entry for _, entry in reading.found])
-        return _saved(word_list, added, reading.problems)
+        return _save(word_list, reading)
 
     return form_page(lambda error: _editor(word_list, request.form.get("words", ""), error), act)
 
@@ -80,9 +79,9 @@ def copy() -> ResponseReturnValue:
     source = _copyable(request.form["set"])
     suffix = gettext("(copy)")
     title = f"{shown_title(source)[: MAX_NAME_LENGTH - len(suffix) - 1]} {suffix}"
-    items = source.items[:]
     word_list = editing.new_list(stored_visitor(), title)
-    return _saved(word_list, editing.add_words(word_list, items), [])
+    editing.add_words(word_list, source.items[:])
+    return _save(word_list, Reading())
 
 
 @blueprint.get("/api/library/<set_id>")
@@ -148,15 +147,26 @@ def _change_words(word_list: WordList) -> None:
         editing.move_words(word_list, places)
 
 
-def _saved(word_list: WordList, added: int, problems: Sequence[Problem]) -> ResponseReturnValue:
-    """Commit. Words that could not be read stay in the box, to be mended."""
+def _save(word_list: WordList, reading: Reading[Entry]) -> ResponseReturnValue:
+    """Add the words and commit. Those that could not be read stay in the box, to be mended."""
+    added = editing.add_words(word_list, [entry for _, entry in reading.found])
     db.session.commit()
+    problems = reading.problems
     if "practise" in request.form and not problems and word_list.words:
         return redirect(url_for("practice.page", set=word_list.set_id), 303)
-    flash(gettext("Saved. Words added: %(count)s.", count=added) if added else gettext("Saved."))
+    flash(_summary(added, reading))
     if problems:
         return _editor(word_list, "\n".join(problem.text for problem in problems), None, problems)
     return redirect(url_for(".edit", list_id=word_list.id, page=request.args.get("page")), 303)
+
+
+def _summary(added: int, reading: Reading[Entry]) -> str:
+    parts = [gettext("Saved. Words added: %(count)s.", count=added) if added else gettext("Saved.")]
+    if repeats := len(reading.found) - added:
+        parts.append(gettext("Repeats left out: %(count)s.", count=repeats))
+    if headings := " / ".join(" ".join(row.filled) for row in reading.headings):
+        parts.append(gettext("Heading, left out: %(text)s", text=headings[:HEADINGS_SHOWN]))
+    return " ".join(parts)
 
 
 def _editor(
