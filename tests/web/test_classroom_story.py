@@ -89,6 +89,7 @@ def test_a_week_from_import_to_export(teacher, new_page, say):
     assert_usable(teacher)
     press(teacher, "Assign")
     expect(teacher.locator("#live")).to_have_text("Live")
+    expect(teacher.locator("#grid tbody a")).to_have_text(["学生乙", "学生甲"])
 
     phone = new_page(**PHONE)
     key = join(phone, code, "Student 03")

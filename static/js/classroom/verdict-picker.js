@@ -21,7 +21,6 @@ export class VerdictPicker {
     });
   }
 
-  /** The cursor starts on the syllable that the scorer is least sure of. */
   show({ prompt, outcome, verdicts, heard }) {
     this.#syllables = prompt.target.syllables;
     this.#root.replaceChildren(
@@ -30,8 +29,7 @@ export class VerdictPicker {
         return syllableRow(at, syllable, scored, verdicts[at] ?? scored?.verdict[0], heard[at]);
       }),
     );
-    const confidences = outcome.syllables.map(({ confidence }) => confidence);
-    this.#select(confidences.indexOf(Math.min(...confidences)));
+    this.#select(0);
   }
 
   /** @returns {{verdicts: string, heard: string}|null} Null if only some have a verdict. */

@@ -39,7 +39,7 @@ def rows(assignment_id: str) -> dict[str, Any]:
     """Every row of the grid, or one student's."""
     assignment, only = taught_assignment(assignment_id), request.args.get("student")
     found = results(assignment, only)
-    students = [each for each in assignment.students if only in (None, each.id)]
+    students = [each for each in assignment.students if not only or each.id == only]
     return {"rows": [_row_json(each, found[each.id], assignment) for each in students]}
 
 
@@ -88,7 +88,7 @@ def answer(attempt_id: str) -> dict[str, Any]:
     found = taught_answer(attempt_id)
     attempt, recording = found.attempt, found.attempt.recording
     prompt = find_prompt({"set": found.assignment.set_id, "item": found.position})
-    fields = ("number", "late", "certainty", "comment", "second_look", "question")
+    fields = ("number", "late", "comment", "second_look", "question")
     return {field: getattr(found, field) for field in fields} | {
         "student": found.student.name,
         "uploaded": attempt.source == "file",
