@@ -29,7 +29,7 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [
             item
             for item in items
-            if "app" in item.fixturenames
+            if {"app", "module_database"} & set(item.fixturenames)
             and not {"server", "engine"} & set(item.fixturenames)
             and not item.get_closest_marker("sqlite")
         ]
@@ -62,6 +62,17 @@ def on_postgresql(postgresql, monkeypatch):
     with postgresql.database() as url:
         monkeypatch.setenv(URL_VARIABLE, url)
         yield url
+
+
+@pytest.fixture(scope="module")
+def module_database(request, tmp_path_factory):
+    """The settings for a site that a module's tests share."""
+    settings = own_database(tmp_path_factory.mktemp("module"))
+    if request.config.getoption("--postgresql"):
+        with request.getfixturevalue("postgresql").database() as url:
+            yield settings | {URL_VARIABLE: url}
+    else:
+        yield settings
 
 
 @pytest.fixture(params=["SQLite", "PostgreSQL"])

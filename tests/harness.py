@@ -124,25 +124,32 @@ def whispered(speech):
 class AttemptSocket:
     """A client that speaks the wire protocol itself, so that it can also speak it badly."""
 
-    def __init__(self, server_url, cookie=""):
+    def __init__(self, server_url, cookie="", namespace="/attempts", **options):
+        self.namespace = namespace
+        # This client leaves the port out of Host, which the origin must match.
+        headers = {"Cookie": cookie, "Origin": server_url.rpartition(":")[0]}
         address = server_url.replace("http", "ws", 1)
         self.wire = Client.connect(
-            f"{address}socket.io/?EIO=4&transport=websocket", headers={"Cookie": cookie}
+            f"{address}socket.io/?EIO=4&transport=websocket", headers=headers, **options
         )
         self.wire.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         # Send before reading: the greeting may sit behind the handshake until more data comes.
-        self.wire.send("40/attempts,")
-        self._read("40/attempts,")
+        self.wire.send(f"40{namespace},")
+        self._read(f"40{namespace},")
 
     def ask(self, event, *args):
         """Emit an event and return its acknowledgement. Bytes may be the last argument."""
         if args and isinstance(args[-1], bytes):
             packet = [event, *args[:-1], {"_placeholder": True, "num": 0}]
-            self.wire.send(f"451-/attempts,1{json.dumps(packet)}")
+            self.wire.send(f"451-{self.namespace},1{json.dumps(packet)}")
             self.wire.send(args[-1])
         else:
-            self.wire.send(f"42/attempts,1{json.dumps([event, *args])}")
-        return json.loads(self._read("43/attempts,1"))[0]
+            self.wire.send(f"42{self.namespace},1{json.dumps([event, *args])}")
+        return json.loads(self._read(f"43{self.namespace},1"))[0]
+
+    def next_event(self):
+        """The name and arguments of what the server next emits."""
+        return json.loads(self._read(f"42{self.namespace},"))
 
     def stream(self, samples, chunk=1280):
         """Send audio until the server has heard enough, and return each reply."""

@@ -95,7 +95,13 @@ def running_postgresql():
         if os.geteuid() == 0:  # It refuses to run as root.
             options["user"] = "nobody"
             shutil.chown(folder, "nobody")
-        flags = "--auth=trust --username=tonetrace --encoding=UTF8 --no-locale --no-sync".split()
+        flags = [
+            "--auth=trust",
+            "--username=tonetrace",
+            "--encoding=UTF8",
+            "--no-locale",
+            "--no-sync",
+        ]
         subprocess.run([initdb, *flags, folder], check=True, capture_output=True, **options)
         command = [postgres, "-D", folder, "-h", "127.0.0.1", "-p", str(port), "-k", "", "-F"]
         with PostgreSQL(command, port, **options) as server:

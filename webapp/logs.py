@@ -12,7 +12,8 @@ from pathlib import Path
 from flask import has_request_context, request
 
 PACKAGE_FOLDER = str(Path(__file__).parent)
-OPENING_WORDS = re.compile(r"(?:[A-Za-z]+(?: |$)){0,3}")
+# A refused origin is the usual sign of a proxy that is set up wrongly.
+OPENING_WORDS = re.compile(r"\S+ is not an accepted origin|(?:[A-Za-z]+(?: |$)){0,3}")
 
 
 class DiscreetFormatter(logging.Formatter):

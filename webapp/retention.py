@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Retention:
-    """How many days to keep a recording, and a guest who has stopped practising. None is for ever."""
+    """How long to keep a recording, and a guest who has stopped practising. None is for ever."""
 
     recording_days: int | None = None
     guest_days: int | None = None
