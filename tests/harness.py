@@ -8,9 +8,7 @@ import shutil
 import socket
 import subprocess
 import sys
-import wave
 from contextlib import contextmanager
-from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,6 +19,7 @@ from simple_websocket import Client
 
 from webapp.audio import SAMPLE_RATE
 from webapp.audio.pcm import to_pcm
+from webapp.exporting.wav import wav as wav
 from webapp.storage.location import FOLDER_VARIABLE, REDIS_VARIABLE, URL_VARIABLE
 
 TONETRACE = Path(sys.executable).with_name("tonetrace")
@@ -83,14 +82,6 @@ def launch_chromium(playwright, microphone):
     else:
         flags.append("--disable-audio-input")
     return playwright.chromium.launch(executable_path=find_chromium(), args=flags)
-
-
-def wav(samples):
-    file = BytesIO()
-    with wave.open(file, "wb") as writer:
-        writer.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
-        writer.writeframes(to_pcm(samples))
-    return file.getvalue()
 
 
 def silence(seconds):
