@@ -1,5 +1,6 @@
 """Classes, assignments and marking, through the site's own addresses."""
 
+import random
 import re
 from datetime import UTC, datetime, timedelta
 from io import BytesIO
@@ -14,6 +15,7 @@ from tests.harness import new_attempt, silence, vowel
 from webapp.accounts.tables import Person
 from webapp.audio.pcm import to_pcm
 from webapp.classroom import codes
+from webapp.classroom.results import results
 from webapp.classroom.tables import Answer, Assignment, Classroom, Student
 from webapp.lists.tables import ListPicture
 from webapp.practice.tables import Attempt, ListWord, Recording
@@ -338,6 +340,26 @@ def test_the_queue_has_second_looks_then_the_least_certain(school, student):
         school.mark(answer, "c")
     assert school.queue(assignment) == [doubtful, sure]
     assert school.rows(assignment)["Student 01"]["cells"] == ["cc", "ww", "ccm", "ccm"]
+
+
+def test_the_grid_agrees_with_the_results_that_are_exported(school, student):
+    rng, test = random.Random(0), school.assign(set="pair-1-2", last=10, mode="test", tries=2)
+    for item in rng.choices(range(10), k=30):
+        heard = rng.choice([(), (), (1, 2), (1, 0), (4, 2), (0, 4)])
+        answer = school.say(student, test, item, *heard).json.get("id")
+        if answer and rng.random() < 0.3:
+            school.mark(answer, rng.choice(["cc", "cf", "wc", ""]))
+    row = school.rows(test)["Student 01"]
+    with school.app.app_context():
+        assignment = db.session.get(Assignment, test)
+        cells = results(assignment)[student.id]
+        assert row["done"] == sum(cell.is_done(assignment) for cell in cells.values())
+    grades = {at: code[:2] for at, code in enumerate(row["cells"]) if code}
+    assert len(set(grades.values())) > 3
+    assert grades == {
+        at: cell.first.verdict[0] + cell.best.verdict[0] if cell.best else "uu"
+        for at, cell in cells.items()
+    }
 
 
 def test_an_override_stands_beside_the_scorers_verdict(school, student):

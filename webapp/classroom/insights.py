@@ -32,10 +32,10 @@ def class_confusions(rows: list[Row], targets: list[Target]) -> list[tuple[int, 
         for position, cell in row.items():
             if first := cell.first:
                 asked = expected[position]
-                heard = "".join(
-                    first.teacher_heard[at : at + 1].strip("0") or first.heard[at : at + 1] or tone
-                    for at, tone in enumerate(asked)
-                )
+                heard = first.heard or asked
+                if first.teacher_heard:
+                    pairs = zip(first.teacher_heard, heard, strict=True)
+                    heard = "".join(named.strip("0") or tone for named, tone in pairs)
                 said.append(Said("", "", "", asked, asked, heard, first.final))
     return confusions(said)
 

@@ -85,7 +85,7 @@ def results(assignment: Assignment, student_id: str | None = None) -> dict[str, 
         answers = answers.where(Answer.student_id == student_id)
     answers = answers.order_by(Answer.student_id, Answer.position, Answer.number)
     tries: dict[tuple[str, int], list[Try]] = defaultdict(list)
-    for found in db.session.connection().execute(answers).all():
+    for found in db.session.connection().execute(answers):
         tries[found[:2]].append(Try._make(found[2:]))
     rows: dict[str, Row] = defaultdict(dict)
     for (student, position), theirs in tries.items():

@@ -10,8 +10,9 @@ from webapp.audio.pcm import to_base64
 from webapp.classroom import insights, live, marking
 from webapp.classroom.access import taught_answer, taught_assignment, teachers_only
 from webapp.classroom.assignments import MAX_NOTE_LENGTH
-from webapp.classroom.results import Cell, Row, results
-from webapp.classroom.tables import Assignment, Student
+from webapp.classroom.results import Row, results
+from webapp.classroom.summaries import grid_rows
+from webapp.classroom.tables import Assignment
 from webapp.practice.attempt import verdict_of
 from webapp.practice.prompt import find_prompt
 from webapp.storage.database import db
@@ -37,10 +38,8 @@ def grid(assignment_id: str) -> str:
 @teachers_only
 def rows(assignment_id: str) -> dict[str, Any]:
     """Every row of the grid, or one student's."""
-    assignment, only = taught_assignment(assignment_id), request.args.get("student")
-    found = results(assignment, only)
-    students = [each for each in assignment.students if not only or each.id == only]
-    return {"rows": [_row_json(each, found[each.id], assignment) for each in students]}
+    found = grid_rows(taught_assignment(assignment_id), request.args.get("student") or None)
+    return {"rows": [vars(row) for row in found]}
 
 
 @blueprint.get("/assignments/<assignment_id>/queue")
@@ -114,21 +113,3 @@ def mark(attempt_id: str) -> dict[str, Any]:
 def _rows(assignment: Assignment, student_id: str | None = None) -> list[Row]:
     found = results(assignment, student_id)
     return [found[student.id] for student in assignment.students]
-
-
-def _row_json(student: Student, row: Row, assignment: Assignment) -> dict[str, Any]:
-    return {
-        "id": student.id,
-        "name": student.name,
-        "done": sum(cell.is_done(assignment) for cell in row.values()),
-        "late": any(cell.tries[0].late for cell in row.values()),
-        "cells": [_cell_code(row[at]) if at in row else "" for at in range(assignment.size)],
-    }
-
-
-def _cell_code(cell: Cell) -> str:
-    """The first and the best verdict (u if unjudged), then m if marked, s for a second look."""
-    code = cell.first.verdict[0] + cell.best.verdict[0] if cell.first and cell.best else "uu"
-    if any(each.second_look for each in cell.tries):
-        return code + "s"
-    return code + "m" if any(each.teacher_verdicts for each in cell.tries) else code
