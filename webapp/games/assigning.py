@@ -10,10 +10,9 @@ from sqlalchemy import delete, select
 from webapp.classroom.access import require_active, taught_class, teachers_only
 from webapp.classroom.tables import Student
 from webapp.clinic.access import clinicians_only, own_child
-from webapp.clinic.tables import Child
 from webapp.forms import form_page
 from webapp.games import players, tasks
-from webapp.games.tables import HomeLink, Task
+from webapp.games.tables import Task
 from webapp.messages import N_
 from webapp.storage.database import db
 
@@ -22,12 +21,7 @@ blueprint = Blueprint("game_tasks", __name__, url_prefix="/games")
 blueprint.add_app_template_global(tasks.given, "game_tasks")
 blueprint.add_app_template_global(tasks.rounds_played, "game_rounds_played")
 blueprint.add_app_template_global(tasks.days_played, "game_days_played")
-
-
-@blueprint.app_template_global()
-def home_link(child: Child) -> HomeLink | None:
-    """The child's link, if they have one."""
-    return db.session.get(HomeLink, child.id)
+blueprint.add_app_template_global(players.home_link)
 
 
 @blueprint.route("/children/<child_id>", methods=["GET", "POST"])

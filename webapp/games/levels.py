@@ -42,15 +42,15 @@ def _pitch(_needs: Needs, _random: Random) -> list[Step]:
 
 
 def _tones(needs: Needs, random: Random) -> list[Step]:
-    """Every tone once and the weak ones again, opening and closing on the easiest."""
+    """Every tone once and the weak ones again, opening on the easiest."""
     easiest = min(needs, key=lambda tone: (needs[tone], random.random()))
-    middle = [tone for tone in needs if tone != easiest]
-    middle += random.choices(list(needs), list(needs.values()), k=TONE_STEPS - 2 - len(middle))
-    random.shuffle(middle)
+    rest = [tone for tone in needs if tone != easiest]
+    rest += random.choices(list(needs), list(needs.values()), k=TONE_STEPS - len(needs))
+    random.shuffle(rest)
     words = pictures.balanced_words()
     random.shuffle(words)
     unused = {tone: [word for word in words if word.tone == tone] for tone in needs}
-    return [Step(unused[tone].pop().hanzi) for tone in (easiest, *middle, easiest)]
+    return [Step(unused[tone].pop().hanzi) for tone in (easiest, *rest)]
 
 
 def _pairs(needs: Needs, random: Random) -> list[Step]:
@@ -92,7 +92,7 @@ LEVELS = {
     PITCH: Level(N_("High and low"), ("baby-chick", "bear"), _pitch),
     "tones": Level(N_("Single tones"), ("cat",), _tones),
     "pairs": Level(N_("Pairs"), ("fish", "cloud-with-rain"), _pairs),
-    "sets": Level(N_("Four tones"), ("woman-light", "herb", "horse", "angry-face"), _sets),
+    "sets": Level(N_("Four tones"), ("keycap-8", "carrot", "bullseye", "man-light"), _sets),
     "words": Level(N_("Words"), ("watermelon", "locomotive", "balloon"), _words),
 }
 

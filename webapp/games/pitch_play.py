@@ -17,7 +17,7 @@ from webapp.scoring.hearing import QUIET_DB
 from webapp.scoring.result import Contour
 
 SOUND_S = 0.8
-SHORTEST_S = 0.15
+SHORTEST_S = 0.08
 HELD_S = 0.4
 STEADY_ST = 2.0
 HIGH_ST = 2.0

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from sqlalchemy import ColumnElement, Select, delete, select
+from sqlalchemy import ColumnElement, Select, select
 
 from webapp.accounts.identity import visitor
 from webapp.accounts.tables import digest
@@ -15,6 +15,7 @@ from webapp.clinic.tables import Child
 from webapp.games.tables import HomeLink, Round, Task
 from webapp.messages import N_, InputError
 from webapp.storage.database import db
+from webapp.storage.tables import Deletion
 
 WITHDRAWN = N_("This link no longer works. Ask your child’s clinician for a new one.")
 NOT_YOURS = N_("This game cannot be played here any more. Reload the page.")
@@ -73,17 +74,24 @@ def find_player(seat: Mapping[str, object]) -> Player:
     return Player(person_id=visitor().id)
 
 
+def home_link(child: Child) -> HomeLink | None:
+    """The child's link, if they have one."""
+    return db.session.scalar(select(HomeLink).filter_by(child_id=child.id))
+
+
 def issue_home_link(child: Child) -> str:
     """The token of a new link, which replaces any earlier one. Commits."""
     require_consent(child)
     token = secrets.token_urlsafe(24)
-    db.session.execute(delete(HomeLink).filter_by(child_id=child.id))
+    withdraw_home_link(child)
     db.session.add(HomeLink(child_id=child.id, token_digest=digest(token)))
     db.session.commit()
     return token
 
 
 def withdraw_home_link(child: Child) -> None:
-    """Commits."""
-    db.session.execute(delete(HomeLink).filter_by(child_id=child.id))
-    db.session.commit()
+    """End it for good: restoring a backup does not bring it back. Commits."""
+    if link := home_link(child):
+        db.session.add(Deletion.of(link))
+        db.session.delete(link)
+        db.session.commit()

@@ -12,6 +12,7 @@ from webapp.games.players import Player
 from webapp.games.tables import Round, Task
 from webapp.mandarin.pictures import picture_words
 from webapp.mandarin.pinyin import FULL_TONES
+from webapp.mandarin.sandhi import RISING
 from webapp.practice.prompt import Prompt
 from webapp.storage.database import db
 
@@ -61,4 +62,12 @@ def _card(name: str) -> dict[str, Any]:
     word = picture_words()[name]
     prompt = Prompt({"text": f"{name} {word.pinyin}", "reading": 0}, word.target(), word.meaning)
     tones = [syllable.expected for syllable in prompt.target.syllables]
-    return prompt.to_json() | {"name": name, "picture": word.picture, "tones": tones}
+    card = prompt.to_json() | {"name": name, "picture": word.picture, "tones": tones}
+    return card | {"melody": list(map(_path, card["melody"], tones))}
+
+
+def _path(contour: dict[str, Any], tone: int) -> dict[str, Any]:
+    """Natives dip a little before they rise, which would make the hill look like the valley."""
+    levels = contour["levels"]
+    uphill = [min(levels[at:]) for at in range(len(levels))]
+    return contour | {"levels": uphill if tone == RISING else levels}

@@ -75,8 +75,9 @@ class HomeLink(Base):
 
     __tablename__ = "home_links"
 
+    id: Mapped[Id]
     child_id: Mapped[str] = mapped_column(
-        ForeignKey("children.id", ondelete="CASCADE"), primary_key=True
+        ForeignKey("children.id", ondelete="CASCADE"), unique=True
     )
     token_digest: Mapped[str] = mapped_column(unique=True, info=SECRET)
     created_at: Mapped[CreatedAt]

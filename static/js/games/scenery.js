@@ -69,6 +69,8 @@ function hill(top, frame) {
 function valley(top, frame) {
   const { unit } = frame;
   const [x, y] = top.reduce((lowest, point) => (point[1] > lowest[1] ? point : lowest));
+  // Before another syllable the tone stays low, and there is no far bank to hold a pond.
+  if (y - top.at(-1)[1] < 0.2 * unit) return hill(top, frame);
   const pond = { class: "pond", cx: x, cy: y + 0.42 * unit, rx: 0.8 * unit, ry: 0.17 * unit };
   return [
     ...hill(top, frame).slice(0, 3),
@@ -121,7 +123,7 @@ export function scenery({ melody, tones }, frame) {
   const isBuilt = (index) => tones[index] !== 2 && tones[index] !== 3;
   const [x, y] = tops.at(-1).at(-1);
   const [poleX, poleY] = [x + 0.25 * unit, y - 1.05 * unit];
-  const meadow = { x: -innerWidth, y: groundY + 0.3 * unit, width: "300%", height: "100%" };
+  const meadow = { x: "-100%", y: groundY + 0.3 * unit, width: "200%", height: "100%" };
   return [
     line("pole", `M${poleX} ${y}V${poleY}`, 0.05 * unit),
     shape(
