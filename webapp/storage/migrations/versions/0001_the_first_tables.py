@@ -94,6 +94,7 @@ def upgrade() -> None:
         sa.Column("hanzi", sa.Text(), nullable=False),
         sa.Column("pinyin", sa.Text(), nullable=False),
         sa.Column("meaning", sa.Text(), nullable=False),
+        sa.Column("exact", sa.Boolean(), nullable=False),
         sa.Column("stability", sa.Double(), nullable=False),
         sa.Column("difficulty", sa.Double(), nullable=False),
         sa.Column("reviewed_on", sa.Date(), nullable=False),
@@ -391,6 +392,7 @@ def upgrade() -> None:
         sa.Column("hanzi", sa.Text(), nullable=False),
         sa.Column("pinyin", sa.Text(), nullable=False),
         sa.Column("meaning", sa.Text(), nullable=False),
+        sa.Column("exact", sa.Boolean(), nullable=False),
         sa.Column("syllables", sa.JSON(), nullable=False),
         sa.Column("result", sa.JSON(none_as_null=True), nullable=False),
         sa.ForeignKeyConstraint(
@@ -554,6 +556,7 @@ def upgrade() -> None:
         sa.Column("hanzi", sa.Text(), nullable=False),
         sa.Column("pinyin", sa.Text(), nullable=False),
         sa.Column("meaning", sa.Text(), nullable=False),
+        sa.Column("exact", sa.Boolean(), nullable=False),
         sa.Column("syllables", sa.JSON(), nullable=False),
         sa.Column("result", sa.JSON(none_as_null=True), nullable=False),
         sa.ForeignKeyConstraint(
