@@ -87,6 +87,7 @@ class Submission:
 
     def _store(self, attempt: Attempt, person: Person, work: Work | None) -> None:
         attempt.id, attempt.day, attempt.meaning = self.id, person.today(), self.prompt.meaning
+        attempt.exact = self.prompt.exact
         sitting = None
         match self.prompt.ref:
             case {"set": str(set_id), "item": int(position)}:
@@ -123,6 +124,7 @@ def judged(
         counted=False,
         target=target,
         meaning="",
+        exact=False,
         profile=known,
         offset_s=part.start / SAMPLE_RATE,
     )

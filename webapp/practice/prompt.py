@@ -26,6 +26,7 @@ class Prompt:
     meaning: str = ""
     recording_id: str | None = None
     picture_id: str | None = None
+    exact: bool = False
 
     def to_json(self) -> dict[str, Any]:
         """All that a page needs to show it before any attempt."""
@@ -52,6 +53,7 @@ def set_prompts(drill_set: DrillSet, first: int, count: int) -> list[Prompt]:
             item.meaning,
             item.recording_id,
             item.picture_id,
+            item.exact,
         )
         for index, item in enumerate(drill_set.items[first : first + count], first)
     ]

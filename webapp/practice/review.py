@@ -32,7 +32,7 @@ def count(attempt: Attempt) -> None:
     assert memory.stability
     assert memory.difficulty
     card = card or Card(**key, meaning="")
-    card.meaning = attempt.meaning or card.meaning
+    card.meaning, card.exact = attempt.meaning or card.meaning, attempt.exact
     card.stability, card.difficulty = memory.stability, memory.difficulty
     card.reviewed_on, card.due_on = attempt.day, memory.due.date()
     db.session.add(card)

@@ -29,6 +29,8 @@ class StoredWord(Protocol):
     def pinyin(self) -> str: ...
     @property
     def meaning(self) -> str: ...
+    @property
+    def exact(self) -> bool: ...
 
 
 def find_set(set_id: str) -> DrillSet:
@@ -76,14 +78,13 @@ def shown_title(drill_set: DrillSet) -> str:
 
 def item_of(word: StoredWord) -> Item:
     """A stored word as something to practise."""
-    return Item(word.hanzi, characters.traditional(word.hanzi), word.pinyin, word.meaning)
+    traditional = characters.traditional(word.hanzi)
+    return Item(word.hanzi, traditional, word.pinyin, word.meaning, word.exact)
 
 
 def list_item(word: ListWord) -> Item:
     """A list's word, with all that its maker chose and added."""
-    return replace(
-        item_of(word), exact=word.exact, recording_id=word.recording_id, picture_id=word.picture_id
-    )
+    return replace(item_of(word), recording_id=word.recording_id, picture_id=word.picture_id)
 
 
 class ListItems(Sequence[Item]):

@@ -51,6 +51,7 @@ class Judged:
     hanzi: Mapped[str]
     pinyin: Mapped[str]
     meaning: Mapped[str]
+    exact: Mapped[bool] = mapped_column(default=False)  # As in the list that it came from.
     syllables: Mapped[list[dict[str, Any]]]  # The fields of each Syllable, as it was asked.
     result: Mapped[dict[str, Any]]  # Result.to_json() in English, and its "scale".
 
@@ -137,6 +138,7 @@ class Card(Base):
     hanzi: Mapped[str] = mapped_column(primary_key=True)
     pinyin: Mapped[str] = mapped_column(primary_key=True)
     meaning: Mapped[str]
+    exact: Mapped[bool] = mapped_column(default=False)  # As in the list that it came from.
     stability: Mapped[float]  # With `difficulty`, FSRS's memory state.
     difficulty: Mapped[float]
     reviewed_on: Mapped[date]

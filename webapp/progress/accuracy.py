@@ -28,6 +28,7 @@ class Said(NamedTuple):
     expected: str
     heard: str
     verdicts: str
+    exact: bool = False
 
 
 @dataclass
