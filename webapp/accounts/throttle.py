@@ -37,9 +37,9 @@ class Limiter:
         self._add = relay.share("count", self._counts.incr)
         self._clear = relay.share("forgive", self._counts.clear)
 
-    def hit(self, limit: RateLimitItem, *key: str) -> bool:
-        """Count one, and say whether that was within the limit."""
-        return self._add(self._name(limit, key), limit.get_expiry(), 1) <= limit.amount
+    def hit(self, limit: RateLimitItem, *key: str, count: int = 1) -> bool:
+        """Count some, and say whether that was within the limit."""
+        return self._add(self._name(limit, key), limit.get_expiry(), count) <= limit.amount
 
     def test(self, limit: RateLimitItem, *key: str) -> bool:
         """Whether one more would be."""
