@@ -57,4 +57,7 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
 def _failure(sentence: str, status: int) -> ResponseReturnValue:
     if request.path.startswith("/api/"):
         return {"error": sentence}, status
-    return render_template("error.html", sentence=sentence, status=status), status
+    try:
+        return render_template("error.html", sentence=sentence, status=status), status
+    except UNAVAILABLE:  # The menu asks who the visitor is.
+        return sentence, status, {"Content-Type": "text/plain; charset=utf-8"}
