@@ -376,6 +376,7 @@ def upgrade() -> None:
         sa.Column("sitting_id", sa.String(length=32), nullable=True),
         sa.Column("set_id", sa.Text(), nullable=True),
         sa.Column("position", sa.Integer(), nullable=True),
+        sa.Column("exact", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("day", sa.Date(), nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
@@ -392,7 +393,6 @@ def upgrade() -> None:
         sa.Column("hanzi", sa.Text(), nullable=False),
         sa.Column("pinyin", sa.Text(), nullable=False),
         sa.Column("meaning", sa.Text(), nullable=False),
-        sa.Column("exact", sa.Boolean(), nullable=False),
         sa.Column("syllables", sa.JSON(), nullable=False),
         sa.Column("result", sa.JSON(none_as_null=True), nullable=False),
         sa.ForeignKeyConstraint(
@@ -556,7 +556,6 @@ def upgrade() -> None:
         sa.Column("hanzi", sa.Text(), nullable=False),
         sa.Column("pinyin", sa.Text(), nullable=False),
         sa.Column("meaning", sa.Text(), nullable=False),
-        sa.Column("exact", sa.Boolean(), nullable=False),
         sa.Column("syllables", sa.JSON(), nullable=False),
         sa.Column("result", sa.JSON(none_as_null=True), nullable=False),
         sa.ForeignKeyConstraint(
