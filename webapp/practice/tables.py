@@ -51,7 +51,6 @@ class Judged:
     hanzi: Mapped[str]
     pinyin: Mapped[str]
     meaning: Mapped[str]
-    exact: Mapped[bool] = mapped_column(default=False)  # As in the list that it came from.
     syllables: Mapped[list[dict[str, Any]]]  # The fields of each Syllable, as it was asked.
     result: Mapped[dict[str, Any]]  # Result.to_json() in English, and its "scale".
 
@@ -95,6 +94,7 @@ class Attempt(Judged, Base):
     )
     set_id: Mapped[str | None]  # With `position`, where the word came from, unless it was typed.
     position: Mapped[int | None]
+    exact: Mapped[bool] = mapped_column(default=False)  # As in the list that it came from.
     created_at: Mapped[CreatedAt]
     day: Mapped[date]  # The speaker's own date.
     source: Mapped[Literal["microphone", "file"]] = mapped_column(Text)
