@@ -114,7 +114,11 @@ class ImportBox {
     status.append(html("strong", {}, summary));
     if (count) status.append(" ", _("Not understood: %(count)s.", { count }));
     const understood = [
-      ...headings.map(({ line: at, text }) => [at, "muted", _("Heading, left out: %(text)s", { text })]),
+      ...headings.map(({ line: at, text }) => [
+        at,
+        "muted",
+        _("Heading, left out: %(text)s", { text }),
+      ]),
       ...rows.map((row) => [row.line, "", ...(row.name ? nameParts(row) : wordParts(row))]),
     ];
     const lines = [
@@ -160,12 +164,12 @@ const flag = (text) => html("span", { class: "tag flag" }, text);
 const nameParts = ({ name, notes }) => [html("span", {}, name), ...notes.map(flag)];
 
 function wordParts({ hanzi, pinyin, meaning, notes, others }) {
-  const tags = notes.map((note, at) => (at === 0 && others.length ? `${note}: ${others.join(", ")}` : note));
   return [
     hanzi && html("span", { class: "hanzi", lang: "zh" }, hanzi),
     html("span", { lang: "zh-Latn-pinyin" }, pinyin),
     html("span", { class: "muted" }, meaning),
-    ...tags.map(flag),
+    ...notes.map(flag),
+    others.length > 0 && html("span", {}, _("or %(others)s", { others: others.join(", ") })),
   ];
 }
 

@@ -1,14 +1,20 @@
 """A person's own lists."""
 
+from datetime import date
 from io import BytesIO
 
 import pytest
+from limits import parse
 from PIL import ExifTags, Image
+from sqlalchemy import update
 
 from tests.harness import silence, wav
 from webapp.demo.voice import spoken
+from webapp.importing import views as importing
 from webapp.lists import editing, media
 from webapp.mandarin.target import parse_target
+from webapp.practice.tables import Card
+from webapp.storage.database import db
 
 
 def create(client, words, title="Lesson 1"):
@@ -142,12 +148,40 @@ def test_the_teachers_reading_wins_sandhi_included(client):
     assert [accepted(client, list_id, item) for item in (2, 3)] == [[[1], [3]], [[3], [3]]]
 
 
+@pytest.mark.parametrize("round_", ["/review", "/weak-spots"])
+def test_a_word_set_without_sandhi_comes_back_without_it(app, client, practise, round_):
+    _, list_id = create(client, "一起")
+    edit(client, list_id, exact=words_of(client)[0]["id"])
+    practise(client, "", 4, 3, prompt={"set": f"list-{list_id}", "item": 0})
+    with app.app_context():
+        db.session.execute(update(Card).values(due_on=date(2000, 1, 1)))
+        db.session.commit()
+    set_id = client.post(round_).location.rpartition("=")[2]
+    assert client.get(f"/api/sets/{set_id}/0").json["target"]["syllables"][0]["accepted"] == [1]
+
+
+def test_previews_have_a_limit_that_does_not_stop_saving(client, monkeypatch):
+    monkeypatch.setattr(importing, "ROWS_FOR_ADDRESS", parse("5 per hour"))
+    assert preview(client, "咖啡、米饭")["rows"]
+    assert "Too many" in preview(client, "咖啡、米饭")["error"]
+    create(client, "咖啡、米饭")
+    assert len(words_of(client)) == 2
+
+
 def test_a_reading_that_does_not_fit_is_refused_by_name(client):
     _, list_id = create(client, "妈妈")
     [word] = words_of(client)
     for typed in ("ma1", "爸爸"):
         assert "妈妈: " in edit(client, list_id, **{f"pinyin-{word['id']}": typed}).text
     assert words_of(client) == [word]
+
+
+def test_a_teacher_saves_and_goes_on_to_assign(client):
+    _, list_id = create(client.sign_up("Teacher", "teacher"), "妈妈")
+    assert (
+        edit(client, list_id, words="爸爸", then="assign").location == f"/assign?set=list-{list_id}"
+    )
+    assert len(words_of(client)) == 2
 
 
 def test_a_words_number_moves_it(client):

@@ -30,7 +30,7 @@ _TITLE = re.compile(
 _NUMBERING = re.compile(r"^(?:\(?\d+[.、)\s]|[①-⑳•*-])\s*|(?<=\s)\d+[.、)]\s*")
 _STUDENT_NUMBER = re.compile(r"\b[A-Za-z]{0,3}\d{4,}\b")
 _NOT_A_NAME = re.compile(
-    rf"[\d\W]+|{_STUDENT_NUMBER.pattern}|\S+@\S+|[男女MF]|(?i:male|female)"
+    rf"[\d\W]+|{_STUDENT_NUMBER.pattern}|[^\s@]+@\S+|[男女MF]|(?i:male|female)"
     r"|\S*[\d一二三四五六七八九十)]班|\S+年[级級]|[合总總共][计計].*|共?\d+ ?人"
 )
 _CHINESE = re.compile(rf"(?:{CHARACTER.pattern}|[ ·])+")
@@ -48,11 +48,9 @@ def read_roster(text: str) -> Reading[Name]:
     table = read_table(text, Layout(HEADINGS, _TITLE))
     reading: Reading[Name] = Reading(headings=table.headings)
     numbers: dict[str, str] = {}
-    for at, (row, typed) in enumerate(_typed_names(table)):
+    for at, (row, typed, number) in enumerate(_typed_names(table)):
         if at == MAX_NAMES:
             raise InputError(N_("A roster can have %(limit)s names."), limit=MAX_NAMES)
-        number = table.cell(row, "number") or _only_number(row)
-        number = re.sub(r"\.0$|[^0-9A-Za-z]", "", number)  # However a spreadsheet showed it.
         try:
             name = _name(typed)
             if number and numbers.get(name.casefold()) == number:
@@ -72,9 +70,11 @@ def read_names(text: str) -> tuple[list[str], list[Problem]]:
     return [found.name for _, found in reading.found], reading.problems
 
 
-def _only_number(row: Row) -> str:
+def _student_number(table: Table, row: Row) -> str:
+    """Without the decimals or separators that a spreadsheet gave it."""
     found = _STUDENT_NUMBER.findall(" ".join(row.filled))
-    return found[0] if len(found) == 1 else ""
+    number = table.cell(row, "number") or (found[0] if len(found) == 1 else "")
+    return re.sub(r"\.0$|[^0-9A-Za-z]", "", number)
 
 
 def _told_apart(name: str, number: str, taken: Container[str]) -> str:
@@ -83,15 +83,16 @@ def _told_apart(name: str, number: str, taken: Container[str]) -> str:
     return tidy_name(next(choice for choice in choices if choice.casefold() not in taken))
 
 
-def _typed_names(table: Table) -> Iterator[tuple[Row, str]]:
+def _typed_names(table: Table) -> Iterator[tuple[Row, str, str]]:
     has_names = table.columns.keys() & {"name", "family", "given"}
     in_runs = len(table.rows) == 1 or any(len(_name_cells(row.filled)) > 2 for row in table.rows)
     for row in table.rows:
         if has_names:
-            yield row, _from_columns(table, row)
+            yield row, _from_columns(table, row), _student_number(table, row)
         else:
             for part in _side_by_side(row):
-                yield from ((part, name) for name in _from_line(part, in_runs=in_runs))
+                number = _student_number(table, part)
+                yield from ((part, name, number) for name in _from_line(part, in_runs=in_runs))
 
 
 def _from_columns(table: Table, row: Row) -> str:

@@ -44,7 +44,8 @@ def read_table(text: str, layout: Layout) -> Table:
     titles = _count_titles(rows, layout)
     for at, row in enumerate(rows[: MAX_ROWS_ABOVE_HEADER + 1]):
         # A header repeats on each page of a printed list.
-        below = [each for each in rows[at + 1 :] if each.filled != row.filled]
+        cells = row.filled
+        below = [each for each in rows[at + 1 :] if each.filled != cells]
         if _is_header(row, below, layout, is_first=at <= titles):
             return _in_columns(_sectioned(rows[: at + 1], below, layout), row, layout)
     return _sectioned(rows[:titles], rows[titles:], layout)

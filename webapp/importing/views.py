@@ -1,15 +1,18 @@
 """What an import box asks the server: a file's text, and what would be made of a text."""
 
 from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
-from flask import Blueprint, request
-from flask_babel import gettext
+from flask import Blueprint, current_app, request
+from flask_babel import get_locale, gettext
+from limits import parse
 
+from webapp.accounts.throttle import TooManyTriesError
 from webapp.importing.files import MAX_FILE_MB, file_pages
 from webapp.importing.roster import Name, read_roster
 from webapp.importing.rows import Reading
-from webapp.importing.words import Entry, read_words
+from webapp.importing.words import REMEMBERED, Entry, read_words
 from webapp.language import explain
 from webapp.lists.flags import flags
 from webapp.security import large_form
@@ -17,6 +20,8 @@ from webapp.uploads import uploaded_file
 
 ROWS_SHOWN = 200
 TEXT_SHOWN = 60
+ROWS_FOR_ADDRESS = parse("300000 per 15 minutes")
+FILE_ROWS = 500  # What opening a file counts as.
 
 T = TypeVar("T")
 
@@ -27,6 +32,7 @@ blueprint.add_app_template_global(lambda: MAX_FILE_MB, "max_import_mb")
 @blueprint.post("/text")
 def text() -> dict[str, Any]:
     """A file as text, to be looked over and mended in the box. Nothing is stored."""
+    _count(FILE_ROWS)
     with uploaded_file("file") as file:
         return {"pages": [page._asdict() for page in file_pages(file)]}
 
@@ -35,20 +41,33 @@ def text() -> dict[str, Any]:
 @large_form
 def words() -> dict[str, Any]:
     """The preview of a word list."""
-    reading = read_words(request.form["text"])
+    reading = _counted(read_words)
     count = len({(entry.hanzi, entry.pinyin) for _, entry in reading.found})
     summary = gettext("Words understood: %(count)s.", count=count)
     if repeats := len(reading.found) - count:
         summary += " " + gettext("Repeats left out: %(count)s.", count=repeats)
-    return _preview(reading, summary, _word)
+    return _preview(reading, summary, partial(_word, str(get_locale())))
 
 
 @blueprint.post("/names")
 def names() -> dict[str, Any]:
     """The preview of a roster."""
-    reading = read_roster(request.form["text"])
+    reading = _counted(read_roster)
     summary = gettext("Names understood: %(count)s.", count=len(reading.found))
     return _preview(reading, summary, _name)
+
+
+def _counted(read: Callable[[str], Reading[T]]) -> Reading[T]:
+    _count(1)
+    reading = read(request.form["text"])
+    _count(len(reading.found) + len(reading.problems))
+    return reading
+
+
+def _count(rows: int) -> None:
+    key = "rows read", str(request.remote_addr)
+    if not current_app.extensions["throttle"].hit(ROWS_FOR_ADDRESS, *key, count=rows):
+        raise TooManyTriesError
 
 
 def _name(found: Name) -> dict[str, Any]:
@@ -56,7 +75,8 @@ def _name(found: Name) -> dict[str, Any]:
     return {"name": found.name, "notes": notes}
 
 
-def _word(entry: Entry) -> dict[str, Any]:
+@lru_cache(REMEMBERED)
+def _word(_language: str, entry: Entry) -> dict[str, Any]:
     found = flags(entry.hanzi, entry.pinyin, exact=entry.exact)
     return {
         "hanzi": entry.hanzi,

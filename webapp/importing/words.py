@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -18,6 +19,9 @@ from webapp.messages import N_, InputError
 
 MAX_WORDS = 5000
 MAX_MEANING_LENGTH = 200
+MAX_ROW_LENGTH = 600
+# A list is read again after each change to it, and once more when it is saved.
+REMEMBERED = MAX_WORDS + 1000
 
 TOO_MANY_WORDS = N_("A list can hold %(limit)s words. Put the rest in another list.")
 
@@ -176,7 +180,10 @@ def _in_running_text(text: str) -> Iterator[_Piece]:
         yield _Piece(run, rest.strip(_EDGES) if any(map(str.isalnum, rest)) else "")
 
 
+@lru_cache(REMEMBERED)
 def _entry(piece: _Piece) -> Entry:
+    if len(piece.hanzi + piece.rest + piece.pinyin + piece.meaning) > MAX_ROW_LENGTH:
+        raise InputError(N_("That is too long. Type a word or a short phrase."))
     meaning = piece.meaning
     if not (piece.hanzi or piece.pinyin or piece.rest):
         raise InputError(N_("This row has no word."))

@@ -20,11 +20,12 @@ class Flags(NamedTuple):
 
 def flags(hanzi: str, pinyin: str, *, exact: bool) -> Flags:
     """The word's other readings, and each way in which it may be said unlike its pinyin."""
-    target = parse_target(pinyin, hanzi=hanzi)
     try:
         known = readings(hanzi)
     except InputError:  # It has no characters, or ones that the dictionary lacks.
         known = []
+    target = next((t for t in known if t.pinyin == pinyin), None)
+    target = target or parse_target(pinyin, hanzi=hanzi)
     others = [other for other in known if other.pinyin != target.pinyin]
     notes = []
     if others:

@@ -29,6 +29,7 @@ from webapp.storage.database import db
 WORDS_ON_PAGE = 50
 PROBLEMS_SHOWN = 10
 HEADINGS_SHOWN = 100  # Characters: the message travels in the cookie.
+ONWARD = {"practise": "practice.page", "assign": "assignments.give"}
 
 blueprint = Blueprint("lists", __name__)
 blueprint.context_processor(
@@ -152,8 +153,9 @@ def _save(word_list: WordList, reading: Reading[Entry]) -> ResponseReturnValue:
     added = editing.add_words(word_list, [entry for _, entry in reading.found])
     db.session.commit()
     problems = reading.problems
-    if "practise" in request.form and not problems and word_list.words:
-        return redirect(url_for("practice.page", set=word_list.set_id), 303)
+    onward = ONWARD.get(request.form.get("then", ""))
+    if onward and not problems and word_list.words:
+        return redirect(url_for(onward, set=word_list.set_id), 303)
     flash(_summary(added, reading))
     if problems:
         return _editor(word_list, "\n".join(problem.text for problem in problems), None, problems)

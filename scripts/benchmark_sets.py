@@ -1,0 +1,53 @@
+"""Time importing, previewing, saving and exporting a short list and the longest one.
+
+python -m scripts.benchmark_sets
+"""
+
+import re
+from functools import partial
+
+import click
+from requests import Session
+
+from scripts.benchmark_server import peak_memory_mb, report, seconds, signed_up
+from tests.harness import running_server
+from webapp.exporting.sheets import Sheet, to_xlsx
+from webapp.importing.roster import MAX_NAMES
+from webapp.importing.words import MAX_WORDS
+from webapp.mandarin.sets import builtin_sets
+
+REPEATS = 3
+
+
+@click.command(help=__doc__)
+def main() -> None:
+    with running_server() as server:
+        url, client = server.url.rstrip("/"), signed_up(server.url, "Learner")
+        for size in (30, MAX_WORDS):
+            for name, action in actions(url, client, size).items():
+                report(f"{size} words, {name}", [seconds(action) for _ in range(REPEATS)])
+        names = {"text": "\n".join(f"{n},Student {n}" for n in range(MAX_NAMES))}
+        preview = partial(client.post, f"{url}/api/import/names", names)
+        report(f"{MAX_NAMES} names, preview", [seconds(preview) for _ in range(REPEATS)])
+        print(f"worker's peak memory: {peak_memory_mb(server.pid):.0f} MB")
+
+
+def actions(url: str, client: Session, size: int) -> dict[str, partial]:
+    items = builtin_sets()["hsk3-7"].items[:size]
+    rows = [(item.hanzi, item.target().marked, item.meaning) for item in items]
+    file = to_xlsx([Sheet("Words", [("汉字", 9), ("拼音", 9), ("意思", 9)], rows)])
+    read = partial(client.post, f"{url}/api/import/text", files={"file": file})
+    text = read().json()["pages"][0]["text"]
+    save = partial(client.post, f"{url}/lists", {"title": "List", "words": text})
+    list_id = re.findall(r"/lists/(\w{32})", save().text)[0]
+    return {
+        "xlsx to text": read,
+        "preview": partial(client.post, f"{url}/api/import/words", {"text": text}),
+        "save": save,
+        "copy": partial(client.post, f"{url}/lists/copy", {"set": f"list-{list_id}"}),
+        "export": partial(client.get, f"{url}/lists/{list_id}/export.xlsx"),
+    }
+
+
+if __name__ == "__main__":
+    main()
