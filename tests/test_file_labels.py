@@ -80,6 +80,7 @@ def test_anything_gives_a_label_or_a_sentence_for_each_file(names, text):
     [
         "file,pinyin\n001.wav,ma3\n002.wav,lǜ",
         "001.wav\t马\n002.wav\t绿",
+        "吗,mǎ,001.wav\n绿,lǜ,002.wav",
         "Visit 1\n\nSyllable;Tone;File name\nma;3;001\nlü;4.0;002",
         "文件名,汉字,拼音\nC:\\visit\\001.WAV,马,ma3\nvisit/002.wav,绿,lv4",
         "file,word\n1,ma3\n2,lv4",  # A spreadsheet has dropped the zeros.

@@ -58,17 +58,27 @@ def from_names(names: list[str]) -> Labels:
 
 def from_list(names: list[str], text: str) -> tuple[Labels, list[str]]:
     """A label or an error for each name, and the listed files that are not among the names."""
+    keys = [_key(name) for name in names]
     table = read_table(text, Layout(HEADINGS, _NO_TITLE))
     if not table.columns:
-        table = table._replace(columns={"file": 0, "word": 1})
+        table = _without_header(table, set(keys))
     if "file" not in table.columns or not table.columns.keys() & {"pinyin", "word"}:
         raise InputError(N_("The list needs a column headed “file”, and one “pinyin” or “word”."))
     rows: dict[str, list[Row]] = {}
     for row in table.rows:
         rows.setdefault(_key(table.cell(row, "file")), []).append(row)
-    keys = [_key(name) for name in names]
     absent = [table.cell(each[0], "file") for key, each in rows.items() if key and key not in keys]
     return [_listed(table, rows.get(key, []), keys.count(key)) for key in keys], absent
+
+
+def _without_header(table: Table, keys: set[str]) -> Table:
+    """Each row has a file's name, first or last, and the rest of it is the word."""
+    first, last = (sum(_key(row.filled[at]) in keys for row in table.rows) for at in (0, -1))
+    name, word = (0, slice(1, None)) if first >= last else (-1, slice(-1))
+    rows = [
+        row._replace(cells=[row.filled[name], " ".join(row.filled[word])]) for row in table.rows
+    ]
+    return table._replace(rows=rows, columns={"file": 0, "word": 1})
 
 
 def _key(path: str) -> str:

@@ -48,8 +48,8 @@ class Take:
 
     @property
     def syllables(self) -> int:
-        """How many the child is to say."""
-        return len(self.item.target().syllables)
+        """Enough for the word twice: a take that ended on a prompt would pass for the child's."""
+        return 2 * len(self.item.target().syllables)
 
     def judge(self, samples: Floats, utterance: slice | None = None) -> dict[str, Any]:
         """Commit the token. The outcome says whether the recording will do, and no more.

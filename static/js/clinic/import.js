@@ -47,7 +47,7 @@ async function preview() {
   show();
   if (!files.length) return;
   try {
-    const { text } = list ? await upload("import/text", "file", list) : { text: "" };
+    const text = list ? (await upload("import/text", "file", list)).pages[0].text : "";
     const names = files.map(({ name }) => name.replaceAll("\n", " ")).join("\n");
     const { files: labels, absent } = await post("import/preview", { names, list: text });
     if (turn !== previews) return;
@@ -110,7 +110,11 @@ async function sendAll() {
 function summary() {
   const kept = entries.filter(({ isKept }) => isKept);
   const unscorable = kept.filter(({ reason }) => reason).length;
-  const counts = { scored: kept.length - unscorable, unscorable, others: entries.length - kept.length };
+  const counts = {
+    scored: kept.length - unscorable,
+    unscorable,
+    others: entries.length - kept.length,
+  };
   return _("Scored: %(scored)s. Unscorable: %(unscorable)s. Left out: %(others)s.", counts);
 }
 
@@ -135,3 +139,4 @@ window.addEventListener("beforeunload", (event) => {
 });
 inputs.files.addEventListener("change", preview);
 inputs.list.addEventListener("change", preview);
+preview();

@@ -43,7 +43,9 @@ async function load() {
     parts.main.replaceChildren(
       ...(sound.pcm ? [icon("play"), _("Play the word")] : [_("I have said it")]),
     );
-    parts.status.replaceChildren(...(sound.pcm ? [] : [_("Say: "), written(trials[pace.at].spoken)]));
+    parts.status.replaceChildren(
+      ...(sound.pcm ? [] : [_("Say: "), written(trials[pace.at].spoken)]),
+    );
   } catch (error) {
     parts.main.replaceChildren(_("Try again"));
     pace.complain(error);

@@ -16,6 +16,7 @@ const choices = [...root.querySelectorAll("[name=elicitation]")];
 const elicitation = () => choices.find((choice) => choice.checked).value;
 const word = () => words[pace.at];
 let onlySkipped = false;
+let wasStopped = false;
 
 const recorder = new Recorder({
   onState: showState,
@@ -24,7 +25,8 @@ const recorder = new Recorder({
   onOutcome({ reason }, pcm) {
     Object.assign(word(), { kept: elicitation(), pcm });
     parts.status.replaceChildren(reason ? notice(reason) : _("Recorded."));
-    showState();
+    if (wasStopped && !reason) goOn();
+    else showState();
   },
 });
 
@@ -56,7 +58,7 @@ function showState() {
   const [symbol, label] = {
     idle: kept ? ["next", _("Next")] : ["microphone", _("Child’s turn")],
     opening: ["microphone", _("Wait…")],
-    listening: ["stop", _("Stop")],
+    listening: ["stop", _("Stop and go on")],
     judging: ["upload", _("Saving…")],
     holding: ["upload", _("Send again")],
   }[state];
@@ -65,7 +67,8 @@ function showState() {
   if (state === "listening") parts.status.replaceChildren(_("Recording. Adults, stay silent."));
   // A take on its way to the server must not be lost, or land on another word.
   const isSending = state === "judging" || state === "holding";
-  for (const button of [parts.pause, parts.skip]) button.disabled = isSending;
+  parts.pause.disabled = isSending;
+  parts.skip.disabled = isSending || Boolean(kept);
   parts.back.disabled = isSending || pace.at === 0;
   for (const choice of choices) choice.disabled = state !== "idle";
   parts.redo.disabled = isSending || !(kept || state === "listening");
@@ -94,6 +97,7 @@ async function discard() {
 }
 
 parts.main.addEventListener("click", () => {
+  if (recorder.state !== "judging") wasStopped = recorder.state === "listening";
   if (recorder.state === "listening") recorder.stop();
   else if (recorder.state !== "idle") recorder.resend();
   else if (word().kept) goOn();
