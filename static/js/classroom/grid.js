@@ -9,6 +9,7 @@ import { watch } from "./watch.js";
 /** @typedef {{id: string, name: string, done: number, late: boolean, cells: string[]}} Row */
 
 const ALL = "";
+const DRAWN_AT_ONCE = 15;
 const MOST_ASKED_SINGLY = 20;
 const REFRESH_MS = 60_000;
 
@@ -27,6 +28,7 @@ const nearness = new IntersectionObserver(
   (entries) => {
     for (const { target, isIntersecting } of entries) {
       const student = students.get(target.dataset.student);
+      if (student.isNear === isIntersecting) continue;
       student.isNear = isIntersecting;
       draw(student);
     }
@@ -55,7 +57,7 @@ function place(row) {
     const name = html("a", { href: `${queue}?student=${row.id}`, title: row.name }, row.name);
     const heading = html("th", { scope: "row" }, html("span", { class: "tag" }, _("Late")), name);
     const line = html("tr", { "data-student": row.id }, heading);
-    students.set(row.id, { line, isNear: false });
+    students.set(row.id, { line, isNear: students.size < DRAWN_AT_ONCE });
     table.tBodies[0].append(line);
     nearness.observe(line);
   }

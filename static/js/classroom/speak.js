@@ -47,7 +47,7 @@ async function refresh() {
 function show(at) {
   const turn = ++latestRequest;
   return trying(async () => {
-    const [prompt] = await Promise.all([fetchPrompt(set, at), standing ?? refresh()]);
+    const [prompt] = await Promise.all([fetchPrompt(set, at), refresh()]);
     if (turn !== latestRequest) return;
     shown = at;
     words.select(at);
