@@ -81,7 +81,7 @@ class Relay:
         while True:
             cause = "no answer"
             try:
-                with redis.pubsub() as subscription:  # type: ignore[no-untyped-call]
+                with redis.pubsub() as subscription:
                     subscription.subscribe(self._channel)
                     while message := subscription.get_message(timeout=SILENCE_S):
                         if message["type"] == "message":

@@ -132,6 +132,29 @@ def test_restoring_undoes_changes_but_not_deletions(engine, app, backup):
     assert contents() == before
 
 
+def test_a_deleted_child_stays_deleted_with_all_that_learnt_from_them(
+    engine, site, backup, release
+):
+    run("backup", backup)
+    release()
+    create_app()
+    [copy] = safety_copies()
+    before = contents()
+    child = next(child for child in before["children"] if child.reference)
+    visits = {visit.id for visit in before["visits"] if visit.child_id == child.id}
+    assert before["reference_groups"]
+    with site.browser("clinician") as client:
+        client.post(f"/clinic/children/{child.id}/delete", data={"pseudonym": child.pseudonym})
+        log = contents()["access_log"]
+        run("restore", backup, "--yes")
+        for after in (contents(), contents(file_url(copy))):
+            assert after["children"] == [other for other in before["children"] if other != child]
+            assert after["tokens"] == [t for t in before["tokens"] if t.visit_id not in visits]
+            assert after["reference_groups"] == []
+        assert contents()["access_log"] == log != before["access_log"]
+        assert child.pseudonym.encode() not in copy.read_bytes()
+
+
 def test_text_that_postgresql_cannot_hold_does_not_stop_a_move(backup, postgresql):
     with create_app().app_context():
         db.session.add(Person(role="learner", name="a\0b"))

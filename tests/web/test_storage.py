@@ -49,6 +49,11 @@ def test_the_migrations_make_exactly_the_tables_in_the_code(app):
         command.check(config)
 
 
+def test_a_null_character_is_no_server_error(client):
+    assert client.get("/api/attempts/%00/audio").status_code in (400, 404)
+    assert client.post("/lists", data={"title": "a\0b", "words": "妈"}).status_code < 500
+
+
 def test_a_site_keeps_its_own_secret_key_in_a_private_folder(tmp_path):
     one, again, other = (create_app({"DATA": tmp_path / name}) for name in "aab")
     assert one.secret_key == again.secret_key != other.secret_key

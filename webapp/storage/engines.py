@@ -54,9 +54,9 @@ def is_sqlite(url: URL) -> bool:
 
 def site_engine(url: URL) -> Engine:
     """The server's pool of connections."""
-    pooled = partial(_engine, url, pool_size=POOL_SIZE, max_overflow=0, pool_timeout=WAIT_S)
+    pooled = partial(_engine, url, pool_size=POOL_SIZE, max_overflow=0)
     if is_sqlite(url):
-        engine = pooled(connect_args={"timeout": WAIT_S}, max_overflow=-1)
+        engine = pooled(connect_args={"timeout": WAIT_S})
         event.listen(engine, "connect", partial(_set, SQLITE_PRAGMAS + SITE_PRAGMAS))
         return engine
     waits = {"connect_timeout": WAIT_S, "options": f"-c lock_timeout={WAIT_S * 1000}"}
