@@ -22,6 +22,7 @@ from webapp.classroom import roster
 from webapp.classroom.assignments import create_assignment
 from webapp.classroom.tables import Answer, Assignment
 from webapp.mandarin.sets import builtin_sets
+from webapp.mandarin.target import Target
 from webapp.practice.tables import Attempt, Recording
 from webapp.storage.base import new_id, now
 from webapp.storage.database import db
@@ -124,14 +125,14 @@ def answer_all(assignment: Assignment) -> int:
     return count
 
 
-def made_up_pair(assignment: Assignment, target) -> list[dict]:
+def made_up_pair(assignment: Assignment, target: Target) -> list[dict]:
     """The columns of an attempt that is right, and of one whose last tone is not."""
     tones = [syllable.expected for syllable in target.syllables]
     pair = []
     for heard in (tones, [*tones[:-1], MISHEARD[tones[-1]]]):
         attempt = made_up(assignment.classroom.teacher, target, heard, now())
         attempt.meaning, attempt.counted = "", True
-        pair.append({column.name: getattr(attempt, column.name) for column in Attempt.__table__.c})
+        pair.append({k: v for k, v in vars(attempt).items() if k in Attempt.__table__.c})
     return pair
 
 
