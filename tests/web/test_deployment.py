@@ -1,9 +1,13 @@
 """The files in deploy/, with a real Caddy, and what a deployed server logs."""
 
 import json
+import os
+import re
+import shlex
 import ssl
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -86,19 +90,33 @@ def test_only_the_proxy_can_say_where_a_visitor_is(app, monkeypatch):
     assert [status("192.0.2.9", claim) for claim in claims] == [200, 429]
 
 
-def test_the_service_is_valid_and_keeps_its_link_out_of_the_log(tmp_path):
-    unit = (DEPLOY / "tonetrace.service").read_text()
-    unit = unit.replace("/opt/tonetrace/bin/tonetrace", str(TONETRACE))
-    (path := tmp_path / "tonetrace.service").write_text(unit)
-    verify = [program("systemd-analyze"), "verify", path]
+def commands_of(unit, folder):
+    """Have systemd check the units, with /var/lib in `folder`, and give what one of them runs."""
+    for path in DEPLOY.glob("tonetrace*"):
+        text = path.read_text().replace("/opt/tonetrace/bin/tonetrace", str(TONETRACE))
+        (folder / path.name).write_text(text.replace("/var/lib", str(folder)))
+    verify = [program("systemd-analyze"), "verify", *folder.glob("tonetrace*.*")]
     verified = subprocess.run(verify, capture_output=True, text=True)
-    assert verified.returncode == 0
-    assert path.name not in verified.stderr
+    assert (verified.returncode, "tonetrace" in verified.stderr) == (0, False), verified.stderr
+    return map(shlex.split, re.findall("^ExecStart=(.*)", (folder / unit).read_text(), re.M))
 
-    command = unit.partition("ExecStart=")[2].partition("\n")[0]
-    command = [*command.replace("/var/lib/tonetrace", str(tmp_path)).split(), "--port", "0"]
-    with running_server(command, stderr=subprocess.STDOUT) as site:
-        link = tmp_path / "setup-link"
+
+def test_the_nightly_backup_keeps_thirty_days(app, tmp_path):
+    backups = tmp_path / "tonetrace-backups"
+    backups.mkdir()
+    for days in (29, 31):
+        (old := backups / f"tonetrace-{days}").touch()
+        os.utime(old, (time.time() - days * 86_400,) * 2)
+    for command in commands_of("tonetrace-backup.service", tmp_path):
+        subprocess.run(command, check=True)
+    assert {path.suffix or path.name for path in backups.iterdir()} == {"tonetrace-29", ".sqlite3"}
+
+
+def test_the_service_keeps_its_link_out_of_the_log(tmp_path):
+    [command] = commands_of("tonetrace.service", tmp_path)
+    data = tmp_path / "tonetrace"
+    with running_server([*command, "--port", "0"], data, stderr=subprocess.STDOUT) as site:
+        link = data / "setup-link"
         assert link.stat().st_mode & 0o777 == 0o600
         admin = Remote(site.url).register("Admin", link.read_text().strip().removeprefix(site.url))
         assert admin.get("/admin").url.endswith("/admin")
