@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, select, update
 
 from webapp.accounts.identity import role_required, visitor
 from webapp.clinic.tables import Access, Action, Child, ChildClinician, Token, Visit
@@ -56,6 +56,11 @@ def log(child_id: str, action: Action, detail: str = "") -> None:
     if action in ALWAYS_LOGGED or not db.session.scalar(recent.limit(1)):
         db.session.add(Access(**line, actor_name=visitor().name))
     db.session.commit()
+
+
+def lock(child: Child) -> None:
+    """Keep other changes to the record out until the commit, as `Person.lock` does."""
+    db.session.execute(update(Child).filter_by(id=child.id).values(created_at=Child.created_at))
 
 
 def require_consent(child: Child) -> None:

@@ -10,7 +10,7 @@ from blinker import Signal
 from webapp.accounts.credentials import find_account, tidy_name
 from webapp.accounts.identity import visitor
 from webapp.accounts.tables import Person
-from webapp.clinic.access import log, own_children
+from webapp.clinic.access import lock, log, own_children
 from webapp.clinic.tables import SIDE_NAMES, Child, Visit
 from webapp.errors import MALFORMED
 from webapp.messages import N_, InputError
@@ -62,7 +62,7 @@ def share(child: Child, username: str) -> Person:
 
 def unshare(child: Child, clinician_id: str) -> None:
     """Take a clinician off the record, as long as another stays. Commits."""
-    visitor().lock()
+    lock(child)
     for leaving in [each for each in child.clinicians if each.id == clinician_id]:
         child.clinicians.remove(leaving)
         if not any(each.role == "clinician" for each in child.clinicians):

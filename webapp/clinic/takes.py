@@ -7,10 +7,9 @@ from flask_babel import gettext
 from sqlalchemy import update
 from werkzeug.exceptions import NotFound
 
-from webapp.accounts.identity import visitor
 from webapp.audio import Floats
 from webapp.clinic import records, tokens
-from webapp.clinic.access import own_visit, require_consent
+from webapp.clinic.access import lock, own_visit, require_consent
 from webapp.clinic.tables import ELICITATION_NAMES, Elicitation, Token, Visit
 from webapp.clinic.utterances import odd_voices, utterances
 from webapp.errors import MALFORMED
@@ -69,7 +68,7 @@ class Take:
             elicitation=self.elicitation,
             live=bool(utterance),
         )
-        visitor().lock()
+        lock(visit.child)
         if earlier := db.session.get(Token, self.id):
             if earlier.visit_id != visit.id:
                 raise InputError(MALFORMED)

@@ -11,7 +11,6 @@ def init_app(app: Flask) -> None:
     """Add the pages, and the names and limits that their templates show."""
     for part in (children, visits, listening, importing, tokens, log):
         app.register_blueprint(part.blueprint)
-    app.add_template_filter(_years_and_months, "years_and_months")
     # Unlike `_`, it fills no places, so the text may be a name with a percent sign in it.
     app.add_template_filter(lambda text: text and gettext(text), "translated")
     app.jinja_env.globals["clinic"] = {
@@ -21,8 +20,3 @@ def init_app(app: Flask) -> None:
         "actions": tables.ACTION_NAMES,
         "max_note_length": records.MAX_NOTE_LENGTH,
     }
-
-
-def _years_and_months(months: float) -> str:
-    years, rest = divmod(int(months), 12)
-    return str(gettext("%(years)s y %(months)s m", years=years, months=rest))

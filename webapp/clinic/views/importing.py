@@ -6,11 +6,10 @@ from flask import Blueprint, render_template, request, url_for
 from flask_babel import gettext
 from sqlalchemy import select
 
-from webapp.accounts.identity import visitor
 from webapp.audio import Floats
 from webapp.audio.decoding import decode
 from webapp.clinic import labels, protocols, records, tokens
-from webapp.clinic.access import clinicians_only, own_child, own_visit, require_consent
+from webapp.clinic.access import clinicians_only, lock, own_child, own_visit, require_consent
 from webapp.clinic.tables import ELICITATION_NAMES, Token
 from webapp.clinic.utterances import Stretch, has_more_than, utterances
 from webapp.errors import MALFORMED
@@ -79,7 +78,7 @@ def add(visit_id: str, position: int) -> dict[str, Any]:
     elicitation = records.chosen(request.form["elicitation"], ELICITATION_NAMES)
     trim = _answer_in(samples, len(target.syllables)) if "prompted" in request.form else None
     token = tokens.new_token(item, samples, position=position, elicitation=elicitation, trim=trim)
-    visitor().lock()
+    lock(visit.child)
     if not db.session.scalar(select(Token.id).filter_by(visit_id=visit.id, position=position)):
         tokens.add(visit, token)
     db.session.commit()

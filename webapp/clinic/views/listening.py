@@ -5,10 +5,9 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.accounts.identity import visitor
 from webapp.audio.pcm import to_base64
 from webapp.clinic import protocols, records
-from webapp.clinic.access import clinicians_only, own_visit, require_consent
+from webapp.clinic.access import clinicians_only, lock, own_visit, require_consent
 from webapp.clinic.tables import VOICE_NAMES, ListeningTrial, Visit
 from webapp.errors import MALFORMED
 from webapp.mandarin.pictures import picture_words
@@ -28,7 +27,7 @@ def start(visit_id: str) -> ResponseReturnValue:
     """Add the test to a visit."""
     visit = own_visit(visit_id, "record")
     require_consent(visit.child)
-    visitor().lock()
+    lock(visit.child)
     visit.trials = visit.trials or protocols.listening_trials()
     db.session.commit()
     return redirect(url_for(".page", visit_id=visit_id), 303)
