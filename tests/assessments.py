@@ -8,6 +8,7 @@ from tests.harness import vowel
 from webapp.audio.flac import to_flac
 from webapp.clinic.tables import Child, ListeningTrial, Token, Visit
 from webapp.mandarin.target import parse_target
+from webapp.reports.speech import Said, Speech
 from webapp.scoring.hearing import REASONS
 from webapp.scoring.result import Contour, Result, SyllableResult
 from webapp.scoring.scorer import model_version
@@ -60,6 +61,10 @@ def varied(count=36, seed=0, shapes=SHAPES_ST, right=None, **columns):
         pitch_st = glide(shapes[heard] + rng.normal(0, 0.6, 3), rng.integers(25, 45))
         tokens.append(token(tone, heard, pitch_st=pitch_st, **columns))
     return tokens
+
+
+def speech_of(tokens):
+    return Speech(Said(measured, t.elicitation) for t in tokens for measured in t.measured)
 
 
 def trials(right, total=36, tones=(2, 3)):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
 from tests.harness import own_database
 from tests.services import running_postgresql
@@ -42,6 +43,13 @@ def pytest_runtest_makereport(item):
         report.outcome = "failed"
         report.longrepr = f"Not allowed with --no-skips: {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _one_blas_thread():
+    """As in the server. On a busy machine, more threads make small matrices many times slower."""
+    with threadpool_limits(1):
+        yield
 
 
 @pytest.fixture(autouse=True)

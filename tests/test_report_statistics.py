@@ -1,5 +1,7 @@
 """The report's statistics against SciPy, scikit-learn and values worked out on paper."""
 
+import csv
+import random
 from collections import Counter
 from itertools import product
 
@@ -15,18 +17,18 @@ from sklearn.metrics import cohen_kappa_score, confusion_matrix
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import NearestCentroid
 
-from tests.assessments import glide, token, varied
+from tests.assessments import glide, speech_of, token, varied
+from webapp.audio.decoding import decode
+from webapp.audio.pitch import track_pitch
+from webapp.audio.resynthesis import resynthesise
+from webapp.clinic.tokens import new_token
+from webapp.mandarin.drill import Item
 from webapp.reports.charts import Axis, Plane, contour_plane
 from webapp.reports.ellipses import Ellipse, ToneSpace
 from webapp.reports.rates import Confusions, Rate
-from webapp.reports.speech import Said, Speech
 from webapp.reports.textgrid import textgrid
 
 pytestmark = pytest.mark.clinic
-
-
-def speech_of(tokens):
-    return Speech(Said(measured, t.elicitation) for t in tokens for measured in t.measured)
 
 
 @pytest.mark.parametrize(("hits", "total"), [(0, 9), (9, 9), (1, 1), (7, 9), (9, 36), (131, 160)])
@@ -151,6 +153,28 @@ def test_differences_too_small_to_hear_separate_nothing():
     assert space.hit_rate == 0.25
     assert space.separation < 0.3
     assert Ellipse.around(np.zeros((3, 2))).holds(np.array([[0.99, 0], [1.01, 0]])) == 1
+
+
+@pytest.mark.parametrize("speaker", ["chen-wang", "yue-tan"])
+def test_a_real_voice_falls_to_chance_once_its_pitch_is_flattened(corpus, speaker):
+    with (corpus / "manifest.tsv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    theirs = [row for row in rows if (row["speaker"], row["split"]) == (speaker, "train")]
+    natural, flattened = [], []
+    for tone in "1234":
+        lone = [row for row in theirs if row["tones"] == row["pinyin"][-1] == tone]
+        for row in random.Random(0).sample(lone, 9):
+            samples = decode(corpus / row["path"])
+            track = track_pitch(samples)
+            level_st = np.where(track.voiced, 10, np.nan)
+            flat = resynthesise(samples, track, np.arange(len(level_st)), level_st)
+            item = Item("", "", row["pinyin"], "")
+            for tokens, sound in ((natural, samples), (flattened, flat)):
+                tokens.append(new_token(item, sound, position=0, elicitation="named"))
+    natural, flattened = speech_of(natural), speech_of(flattened)
+    assert min(natural.accuracy.rate, natural.space.hit_rate) > 0.8
+    assert max(flattened.accuracy.rate, flattened.space.hit_rate) < 0.4
+    assert (natural.is_flat, flattened.is_flat) == (False, True)
 
 
 def test_a_flat_voice_is_drawn_flat_and_gaps_stay_open():

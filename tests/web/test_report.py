@@ -14,7 +14,7 @@ import pytest
 from parselmouth.praat import call
 from sqlalchemy import select
 
-from tests.assessments import add_child, token, trials, unscorable, varied, visit
+from tests.assessments import add_child, speech_of, token, trials, unscorable, varied, visit
 from webapp.accounts.credentials import find_account
 from webapp.clinic.tables import Access, Token
 from webapp.clinic.tokens import new_token, samples_of
@@ -23,7 +23,6 @@ from webapp.mandarin.drill import Item
 from webapp.mandarin.pictures import balanced_words
 from webapp.reports import reference
 from webapp.reports.tables import ReferenceGroup, ReferenceMember
-from webapp.reports.visits import Assessment
 from webapp.scoring.papers.xu import fit_network, recognised
 from webapp.scoring.scorer import model_version
 from webapp.scoring.voice import VoiceProfile
@@ -99,7 +98,7 @@ def heights(client, child):
 
 def test_a_monotone_voice_that_marks_tones_by_length_scores_near_chance(clinician, add):
     child = add(said_by(VoiceProfile(18, 0.01)))
-    speech = Assessment(child.visits[0]).speech
+    speech = speech_of(child.visits[0].tokens)
     assert speech.accuracy.total >= 32
     assert speech.accuracy.rate < 0.35
     assert speech.space.hit_rate < 0.35
@@ -113,7 +112,7 @@ def test_a_monotone_voice_that_marks_tones_by_length_scores_near_chance(clinicia
 
 def test_the_same_voice_with_its_pitch_scores_well(clinician, add):
     child = add(said_by(VoiceProfile(18, 10)))
-    speech = Assessment(child.visits[0]).speech
+    speech = speech_of(child.visits[0].tokens)
     assert speech.accuracy.rate > 0.7
     assert speech.space.hit_rate > 0.8
     text = report(clinician, child)
@@ -165,6 +164,12 @@ def test_hearing_is_told_from_saying(clinician, add, heard, said, finding):
     text = report(clinician, add(visit(varied(right=said)), next_week))
     assert finding in text
     assert f"Tones 2 and 3 {heard / 36:.0%} {heard}/36" in text
+
+
+def test_the_commonest_confusion_is_named(clinician, add):
+    errors = [token(2, 3), token(2, 3), token(2, 3), token(4, 1), token(4, 1)]
+    text = report(clinician, add(visit([*varied(8), *errors])))
+    assert "confusion: Tone 2 heard as Tone 3, 3 of 5. Accuracy" in text
 
 
 def test_an_old_listening_test_is_not_set_beside_a_visit(clinician, add):
@@ -226,8 +231,8 @@ def read_csv(data):
 
 
 def test_praat_opens_the_export(clinician, add, rows, tmp_path):
-    item = Item("绿茶", "綠茶", "lv4 cha2", "")
-    samples = spoken(item.target(), voice=VoiceProfile(18, 10))
+    item = Item("气球", "氣球", "qi4 qiu2", "")
+    samples = spoken(item.target())
     word = new_token(item, samples, position=0, elicitation="imitated")
     word.clinician_heard, word.revealed = "40", True
     child = add(visit([word, unscorable(1), token(2, excluded=True)]), pseudonym='=小明 "A"')
@@ -243,10 +248,10 @@ def test_praat_opens_the_export(clinician, add, rows, tmp_path):
         assert grid.xmax == pytest.approx(sound.xmax)
         assert call(grid, "Get label of interval", 2, 1) == row["status"]
 
-    sound = parselmouth.Sound(str(tmp_path / "001_lv4cha2.wav"))
-    grid = parselmouth.read(str(tmp_path / "001_lv4cha2.TextGrid"))
+    sound = parselmouth.Sound(str(tmp_path / "001_qi4qiu2.wav"))
+    grid = parselmouth.read(str(tmp_path / "001_qi4qiu2.TextGrid"))
     assert np.array_equal(sound.values[0], samples_of(word))
-    assert call(grid, "Get label of interval", 1, 1).startswith("绿茶 ")
+    assert call(grid, "Get label of interval", 1, 1).startswith("气球 ")
     for row, judgement in zip(table[:2], "40", strict=True):
         middle_s = float(row["end_s"]) - float(row["rime_s"]) / 2
         labels = [
@@ -302,7 +307,7 @@ def test_a_child_is_shown_against_the_group(clinician, add, peers, rows):
     (group,) = rows(select(ReferenceGroup))
     hidden, output = (np.array(group.weights[name]) for name in ("hidden", "output"))
     child = add(visit(varied(right=20)))
-    speech = Assessment(child.visits[0]).speech
+    speech = speech_of(child.visits[0].tokens)
     units = 1 / (1 + np.exp(-speech.xu_inputs @ hidden[:, :-1].T - hidden[:, -1]))
     heard = recognised(units @ output[:, :-1].T + output[:, -1])
     hits = sum(said.tone == tone for said, tone in zip(speech.said, heard, strict=True))

@@ -7,7 +7,7 @@ from flask import url_for
 
 from webapp.accounts.tables import Person
 from webapp.clinic import protocols, review
-from webapp.clinic.tables import Child, Visit
+from webapp.clinic.tables import Child, Elicitation, Visit
 from webapp.clinic.tokens import new_token
 from webapp.demo.doors import Door
 from webapp.demo.voice import spoken
@@ -20,13 +20,13 @@ from webapp.storage.database import db
 
 CENTRE_ST = 18  # 283 Hz.
 # Days ago, the voice's span in semitones, how often a tone slips, and how often one is heard right.
-VISITS = ((368, 0.8, 0.0, 0.7), (186, 7.0, 0.45, 0.8), (4, 9.0, 0.25, 0.92))
+VISITS = ((368, 0.8, 0.0, 0.7), (186, 7.0, 0.4, 0.8), (4, 9.0, 0.2, 0.85))
 SLIPS = {1: 4, 2: 3, 3: 2, 4: 1}
 REFERENCE_CHILDREN = "BCDE"
 
 
 def add_sample() -> list[Door]:
-    """The group is left for the visitor to train, and one visit of it for them to judge."""
+    """The reference children are left for the visitor to judge blind, and to train on."""
     clinician, rng = Person(role="clinician", name="Sample clinician"), random.Random(0)
     child = _child(clinician, "A", age_months=58)
     child.implanted_on, child.side = now().date() - timedelta(days=730), "right"
@@ -75,6 +75,6 @@ def _speak(visit: Visit, voice: VoiceProfile, slipping: float, rng: random.Rando
         said.append(SLIPS[tone] if rng.random() < slipping else tone)
         today = VoiceProfile(rng.gauss(voice.centre_st, 0.6), voice.span_st * rng.uniform(0.8, 1.2))
         samples = spoken(item.target(), said[-1:], voice=today, seed=rng.getrandbits(32))
-        how = "imitated" if rng.random() < 0.25 else "named"
+        how: Elicitation = "imitated" if rng.random() < 0.25 else "named"
         visit.tokens.append(new_token(item, samples, position=position, elicitation=how))
     return said

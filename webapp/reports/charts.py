@@ -13,7 +13,6 @@ from webapp.reports.visits import Assessment
 
 # The pitch axis is never narrower than an octave, so a flat voice is drawn flat.
 LEAST_REACH_ST = 6.0
-MOST_TICKS = 6
 
 
 @dataclass(frozen=True)
@@ -29,10 +28,9 @@ class Axis:
         share = (float(value) - self.low) / (self.high - self.low)
         return round(self.start + share * (self.end - self.start), 1)
 
-    @property
-    def ticks(self) -> list[float]:
-        """Round values along it."""
-        least = (self.high - self.low) / MOST_TICKS
+    def ticks(self, most: int = 8) -> list[float]:
+        """Round values along it, with at most so many steps."""
+        least = (self.high - self.low) / most
         unit = 10.0 ** math.floor(math.log10(least))
         step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= least)
         counts = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)

@@ -15,6 +15,7 @@ from webapp.exporting.sheets import Cell, Sheet, to_csv
 from webapp.exporting.wav import wav
 from webapp.reports.speech import Said
 from webapp.reports.textgrid import textgrid
+from webapp.reports.visits import tokens_of
 from webapp.scoring.papers.xu import INPUTS
 
 F0_COLUMNS = [f"f0_{number}_hz" for number in range(1, INPUTS + 1)]
@@ -57,7 +58,7 @@ def archive(engine: Engine, visit: Visit) -> Iterator[bytes]:
 
 def _named(visit: Visit) -> Iterator[tuple[str, Token]]:
     """In letters that Praat keeps in an object's name."""
-    for number, token in enumerate(visit.tokens, 1):
+    for number, token in enumerate(tokens_of(visit), 1):
         word = re.sub("[^a-z0-9]", "", token.pinyin.replace("ü", "v"))
         yield f"{number:03}_{word[:40]}", token
 

@@ -76,6 +76,13 @@ class Confusions:
         return Rate.of(row == column for row, column in self.counts.elements())
 
     @property
+    def commonest_errors(self) -> list[tuple[int, int]]:
+        """The fullest cells off the diagonal, if they hold more than one case."""
+        errors = {pair: count for pair, count in self.counts.items() if pair[0] != pair[1]}
+        most = max([2, *errors.values()])
+        return sorted(pair for pair, count in errors.items() if count == most)
+
+    @property
     def kappa(self) -> Estimate | None:
         """Cohen's kappa. There is none if both sides only ever give one and the same label."""
         same, rows, columns = self.same, self.rows, self.columns

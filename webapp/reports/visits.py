@@ -1,13 +1,14 @@
 """A child's visits as the report sees them, and the change from one to another."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
 from itertools import pairwise
 
 from sqlalchemy import Select, select
-from sqlalchemy.orm import selectinload
+from sqlalchemy.orm import defer
 
 from webapp.clinic.tables import Child, Token, Visit
 from webapp.reports.rates import Estimate, Rate
@@ -25,29 +26,34 @@ def stale_tokens(child: Child) -> Select[str]:
     return theirs.where(Token.model_version != model_version())
 
 
+def tokens_of(visit: Visit) -> Sequence[Token]:
+    """Unlike `visit.tokens`, these leave memory once used, so a long history takes little."""
+    theirs = select(Token).filter_by(visit_id=visit.id).options(defer(Token.original))
+    return db.session.scalars(theirs.order_by(Token.position, Token.created_at)).all()
+
+
 class Assessment:
-    """A visit's counted tokens and answered listening trials."""
+    """What the report needs of a visit. Excluded and replaced tokens are only counted."""
 
     def __init__(self, visit: Visit) -> None:
+        everything = tokens_of(visit)
+        tokens = [token for token in everything if token.counted]
+        unscorable = [token for token in tokens if token.status != "scored"]
         self.visit = visit
-        self.tokens = [token for token in visit.tokens if token.counted]
-        self.withheld = sum(token.awaits_judgement for token in self.tokens)
-        self.unscorable = [token for token in self.tokens if token.status != "scored"]
         self.hearing_age_months = visit.child.hearing_age_months(visit.day)
+        self.speech = Speech(Said(m, t.elicitation) for t in tokens for m in t.measured)
 
-    @cached_property
-    def speech(self) -> Speech:
-        """What was scored."""
-        return Speech(Said(m, token.elicitation) for token in self.tokens for m in token.measured)
+        self.counted, self.unscorable = len(tokens), len(unscorable)
+        self.replaced = sum(token.replaced for token in everything)
+        self.excluded = len(everything) - self.counted - self.replaced
+        self.edited = sum(token.edited and token.status == "scored" for token in tokens)
+        self.withheld = sum(token.awaits_judgement for token in tokens)
+        self.reasons = Counter(token.result["reason"] for token in unscorable)
+        self.unscorable_tones = Counter(s.expected for t in unscorable for s in t.target.syllables)
 
-    @property
-    def reasons(self) -> list[tuple[str, int]]:
-        """Why tokens could not be scored, the commonest first."""
-        return Counter(token.result["reason"] for token in self.unscorable).most_common()
-
-    def unscorable_in(self, tone: int) -> int:
-        """How many syllables of this tone could not be scored."""
-        return sum(s.expected == tone for token in self.unscorable for s in token.target.syllables)
+        words = [item["pinyin"] for item in visit.items] or [token.pinyin for token in everything]
+        mostly_imitated = 2 * sum(token.elicitation == "imitated" for token in tokens) > len(tokens)
+        self.task = frozenset(words), mostly_imitated
 
     @cached_property
     def trials(self) -> list[tuple[set[int], bool]]:
@@ -66,13 +72,6 @@ class Assessment:
     def hears(self) -> bool:
         """Whether the listening test's whole interval is above guessing."""
         return self.heard().low > GUESSING
-
-    @property
-    def task(self) -> tuple[frozenset[str], bool]:
-        """The words that were asked for, and whether most were imitated."""
-        imitated = sum(token.elicitation == "imitated" for token in self.tokens)
-        words = [item["pinyin"] for item in self.visit.items] or [t.pinyin for t in self.tokens]
-        return frozenset(words), 2 * imitated > len(self.tokens)
 
 
 @dataclass(frozen=True)
@@ -97,17 +96,13 @@ class History:
     """Every visit of a child, oldest first."""
 
     def __init__(self, child: Child) -> None:
-        visits = select(Visit).filter_by(child_id=child.id).order_by(Visit.day, Visit.created_at)
-        visits = visits.options(
-            selectinload(Visit.tokens).defer(Token.original), selectinload(Visit.trials)
-        )
-        everything = map(Assessment, db.session.scalars(visits))
-        self.assessments = [each for each in everything if each.tokens or each.trials]
+        everything = map(Assessment, child.visits)
+        self.assessments = [each for each in everything if each.counted or each.trials]
 
     @property
     def latest(self) -> Assessment | None:
         """The last with recordings, or else the last listening test."""
-        spoken = [each for each in self.assessments if each.tokens]
+        spoken = [each for each in self.assessments if each.counted]
         return next(reversed(spoken or self.assessments), None)
 
     @cached_property

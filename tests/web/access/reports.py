@@ -1,23 +1,31 @@
+from sqlalchemy import select
+
 from tests.assessments import add_child, varied, visit
 from tests.web.access import Rule
+from webapp.accounts.tables import Person
+from webapp.clinic.tables import Child
+from webapp.reports.reference import member_from
+from webapp.reports.tables import ReferenceGroup
+from webapp.storage.database import db
 
 
 def furnish(site):
-    own = [site.people["clinician"]]
-    child = add_child(own, visit(varied(12)), pseudonym="Reported child")
+    own = [site.people["clinician"], Person(role="clinician", name="Second colleague")]
     for number in range(3):
         add_child(own, visit(varied(12)), pseudonym=f"Hearing peer {number}", reference=True)
-    site.secret("Reported child", "clinician")
     site.secret("Hearing peer", "clinician")
-    return {"reported_child": child.id, "reported_visit": child.visits[0].id}
+    members = [member_from(child) for child in db.session.scalars(select(Child)) if child.reference]
+    db.session.add(ReferenceGroup(clinician_id=own[0].id, size=3, hits={}, members=members))
+    db.session.commit()
+    return {}
 
 
 RULES = [
-    Rule("GET /clinic/children/{reported_child}/report", "clinician"),
-    Rule("GET /clinic/children/{reported_child}/tokens.csv", "clinician"),
-    Rule("POST /api/clinic/children/{reported_child}/rescoring", "clinician"),
-    Rule("POST /clinic/visits/{reported_visit}/report", "clinician"),
-    Rule("GET /clinic/visits/{reported_visit}/recordings.zip", "clinician"),
+    Rule("GET /clinic/children/{child}/report", "clinician"),
+    Rule("GET /clinic/children/{child}/tokens.csv", "clinician"),
+    Rule("POST /api/clinic/children/{child}/rescoring", "clinician"),
+    Rule("POST /clinic/visits/{visit}/report", "clinician"),
+    Rule("GET /clinic/visits/{visit}/recordings.zip", "clinician"),
     Rule("GET /clinic/reference", "clinician other_clinician"),
     Rule("POST /clinic/reference", "clinician", refusal=422),
     Rule("POST /api/clinic/reference/training", "clinician other_clinician"),
