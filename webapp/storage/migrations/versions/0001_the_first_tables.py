@@ -693,8 +693,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_game_rounds")),
     )
     with op.batch_alter_table("game_rounds", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_game_rounds_child_id"), ["child_id"], unique=False)
-        batch_op.create_index(batch_op.f("ix_game_rounds_person_id"), ["person_id"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_game_rounds_child_id_created_at"),
+            ["child_id", "created_at"],
+            unique=False,
+        )
+        batch_op.create_index(
+            batch_op.f("ix_game_rounds_person_id_created_at"),
+            ["person_id", "created_at"],
+            unique=False,
+        )
         batch_op.create_index(batch_op.f("ix_game_rounds_task_id"), ["task_id"], unique=False)
 
     op.create_table(
