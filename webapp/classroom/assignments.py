@@ -104,6 +104,5 @@ def show_verdicts(student: Student, assignment: Assignment | None = None) -> Non
     if assignment:
         withheld = withheld.where(Answer.assignment_id == assignment.id)
     student.person.lock()
-    for attempt in db.session.scalars(withheld).all():
-        review.count(attempt)
+    review.count(*db.session.scalars(withheld))
     db.session.commit()

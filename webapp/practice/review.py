@@ -17,17 +17,26 @@ ROUND_WORDS = 30
 SCHEDULER = fsrs.Scheduler(learning_steps=(), relearning_steps=(), maximum_interval=365)
 
 
-def count(attempt: Attempt) -> None:
-    """Make a scored attempt part of its speaker's progress.
+def count(*attempts: Attempt) -> None:
+    """Make one speaker's scored attempts, oldest first, part of their progress.
 
     Only a word's first attempt of the day moves its card. The later ones follow a correction,
     so they say little about memory.
     """
-    attempt.counted = True
+    held = select(Card).where(
+        Card.person_id.in_({attempt.person_id for attempt in attempts}),
+        Card.hanzi.in_({attempt.hanzi for attempt in attempts}),
+    )
+    cards = {(card.hanzi, card.pinyin): card for card in db.session.scalars(held)}
+    for attempt in attempts:
+        attempt.counted = True
+        card = cards.get((attempt.hanzi, attempt.pinyin))
+        if not card or card.reviewed_on < attempt.day:
+            cards[attempt.hanzi, attempt.pinyin] = _reviewed(card, attempt)
+
+
+def _reviewed(card: Card | None, attempt: Attempt) -> Card:
     key = {"person_id": attempt.person_id, "hanzi": attempt.hanzi, "pinyin": attempt.pinyin}
-    card = db.session.get(Card, key)
-    if card and card.reviewed_on >= attempt.day:
-        return
     memory, _log = SCHEDULER.review_card(_memory(card), _rating(attempt), _start_of(attempt.day))
     assert memory.stability
     assert memory.difficulty
@@ -36,6 +45,7 @@ def count(attempt: Attempt) -> None:
     card.stability, card.difficulty = memory.stability, memory.difficulty
     card.reviewed_on, card.due_on = attempt.day, memory.due.date()
     db.session.add(card)
+    return card
 
 
 def due_count(person: Person) -> int:

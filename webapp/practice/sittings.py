@@ -43,8 +43,6 @@ def close_sitting(sitting: Sitting) -> None:
     """Take no more attempts, and let those that were withheld be seen and counted. Commits."""
     db.session.get_one(Person, sitting.person_id).lock()
     db.session.refresh(sitting)
-    for attempt in sitting.attempts:
-        if attempt.withheld:
-            review.count(attempt)
+    review.count(*(attempt for attempt in sitting.attempts if attempt.withheld))
     sitting.closed_at = sitting.closed_at or now()
     db.session.commit()
