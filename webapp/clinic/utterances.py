@@ -7,14 +7,14 @@ import numpy as np
 from scipy.ndimage import binary_closing, find_objects, label
 
 from webapp.audio import SAMPLE_RATE, Floats
-from webapp.audio.pitch import HOP_S, to_semitones, track_pitch
+from webapp.audio.pitch import HOP_S, PitchTrack, to_semitones, track_pitch
 from webapp.clinic.tables import Token
 from webapp.scoring.counting import count_syllables
 
 BELOW_PEAK_DB = 28.0
 ABOVE_NOISE_DB = 10.0
 NOISE_PERCENTILE = 5
-PAUSE_FRAMES = 20  # Longer than a stop's closure, or the catch in a third tone.
+PAUSE_FRAMES = 20  # Longer than a stop's closure.
 VOICED_FRAMES = 4
 MARGIN_S = 0.4
 EXCESS_SYLLABLES = 0.6  # For each that is expected.
@@ -27,15 +27,7 @@ Stretch = tuple[float, float]
 
 def utterances(samples: Floats) -> list[Stretch]:
     """Start and end of each voiced sound between pauses, with the quiet on either side of it."""
-    track = track_pitch(samples)
-    peak_db, noise_db = np.percentile(track.level_db, [100, NOISE_PERCENTILE])
-    loud = track.level_db > max(peak_db - BELOW_PEAK_DB, noise_db + ABOVE_NOISE_DB)
-    sounding = loud | binary_closing(loud, np.ones(PAUSE_FRAMES))
-    sounds = [
-        (frames.start * HOP_S, frames.stop * HOP_S)
-        for (frames,) in find_objects(label(sounding)[0])
-        if np.count_nonzero((track.voiced & loud)[frames]) >= VOICED_FRAMES
-    ]
+    sounds = _sounds(track_pitch(samples), PAUSE_FRAMES)
     pauses = [(before[1] + after[0]) / 2 for before, after in pairwise(sounds)]
     bounds = [0.0, *pauses, len(samples) / SAMPLE_RATE]
     return [
@@ -45,10 +37,11 @@ def utterances(samples: Floats) -> list[Stretch]:
 
 
 def has_more_than(syllables: int, samples: Floats) -> bool:
-    """Pauses find a faint second voice, and the count one that follows without a pause."""
-    return (
-        len(utterances(samples)) > syllables
-        or count_syllables(samples) > (1 + EXCESS_SYLLABLES) * syllables
+    """A pause is enough. A brief break, which a third tone may have, needs the count to agree."""
+    track = track_pitch(samples)
+    return len(_sounds(track, PAUSE_FRAMES)) > syllables or (
+        len(_sounds(track, 1)) > syllables
+        and count_syllables(samples) > (1 + EXCESS_SYLLABLES) * syllables
     )
 
 
@@ -63,3 +56,14 @@ def odd_voices(tokens: Iterable[Token]) -> set[str]:
         return set()
     usual_st = np.median([np.median(each) for each in pitches_st.values()])
     return {id_ for id_, each in pitches_st.items() if np.abs(each - usual_st).min() > ODD_PITCH_ST}
+
+
+def _sounds(track: PitchTrack, pause_frames: int) -> list[Stretch]:
+    peak_db, noise_db = np.percentile(track.level_db, [100, NOISE_PERCENTILE])
+    loud = track.level_db > max(peak_db - BELOW_PEAK_DB, noise_db + ABOVE_NOISE_DB)
+    sounding = loud | binary_closing(loud, np.ones(pause_frames))
+    return [
+        (frames.start * HOP_S, frames.stop * HOP_S)
+        for (frames,) in find_objects(label(sounding)[0])
+        if np.count_nonzero((track.voiced & loud)[frames]) >= VOICED_FRAMES
+    ]
