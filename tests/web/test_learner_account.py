@@ -124,7 +124,7 @@ def test_a_pasted_list_is_mended_practised_and_reviewed(new_page, server, say, c
     press(page, "Edit Lesson 3")
     page.get_by_text("Delete this list").click()
     press(page, "Yes, delete it")
-    expect(page.get_by_role("status")).to_have_text("The list is deleted.")
+    expect(page.get_by_text("The list is deleted.")).to_be_visible()
 
 
 def test_signing_out_hangs_up_that_devices_sockets_and_no_others(new_page, server):

@@ -194,8 +194,14 @@ def test_a_words_number_moves_it(client):
 @pytest.mark.parametrize("language", ["en", "zh_Hans"])
 @pytest.mark.parametrize("kind", ["xlsx", "csv"])
 def test_an_exported_list_imports_as_the_same_list(app, client, kind, language):
-    text = '汉字,拼音,意思\n一起,yī qǐ,=1+1\n,xie4 xie5,\n"你好,老师",,"a ""b"", c"\n第二课,dì èr kè,\n嗎,ma,'
-    _, list_id = create(client, text)
+    rows = [
+        "一起,yī qǐ,=1+1",
+        ",xie4 xie5,",
+        '"你好,老师",,"a ""b"", c"',
+        "第二课,dì èr kè,",
+        "嗎,ma,",
+    ]
+    _, list_id = create(client, "\n".join(["汉字,拼音,意思", *rows]))
     edit(client, list_id, exact=words_of(client)[0]["id"])
     client.set_cookie("language", language)
     file = BytesIO(client.get(f"/lists/{list_id}/export.{kind}").data)

@@ -89,7 +89,7 @@ def copy() -> ResponseReturnValue:
 def library_text(set_id: str) -> dict[str, str]:
     """A built-in set as lines for the box, where the unwanted ones can be deleted."""
     drill_set = builtin_sets().get(set_id) or abort(404)
-    lines = (f"{item.hanzi}\t{item.target().marked}" for item in drill_set.items)
+    lines = (f"{item.hanzi}\t{parse_target(item.pinyin).marked}" for item in drill_set.items)
     return {"text": "\n".join(lines), "title": shown_title(drill_set)}
 
 
