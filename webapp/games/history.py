@@ -64,4 +64,5 @@ def _share_right(round_: Round) -> float:
 
 
 def _latest_turns(player: Player) -> Select[Turn]:
-    return select(Turn).join(Round).where(player.rounds).order_by(Turn.created_at.desc())
+    theirs = select(Turn).join(Round).where(player.rounds)
+    return theirs.order_by(Round.created_at.desc(), Turn.created_at.desc())

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Any
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from webapp.classroom.tables import Classroom, Student
@@ -11,8 +11,8 @@ from webapp.clinic.tables import Child
 from webapp.storage.base import SECRET, Base, CreatedAt, Id
 
 
-def _part_of(table: str) -> Any:
-    return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), index=True)
+def _part_of(table: str, *, index: bool = True) -> Any:
+    return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), index=index)
 
 
 class Task(Base):
@@ -37,10 +37,11 @@ class Round(Base):
     """A few steps in a row, played by a person or by a clinic's child."""
 
     __tablename__ = "game_rounds"
+    __table_args__ = (Index(None, "person_id", "created_at"), Index(None, "child_id", "created_at"))
 
     id: Mapped[Id]
-    person_id: Mapped[str | None] = _part_of("people")
-    child_id: Mapped[str | None] = _part_of("children")
+    person_id: Mapped[str | None] = _part_of("people", index=False)
+    child_id: Mapped[str | None] = _part_of("children", index=False)
     task_id: Mapped[str | None] = mapped_column(
         ForeignKey("game_tasks.id", ondelete="SET NULL"), index=True
     )
