@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from sqlalchemy import make_url
 from threadpoolctl import threadpool_limits
 
 from tests.harness import own_database
 from tests.services import running_postgresql
 from webapp.storage.location import URL_VARIABLE
+from webapp.storage.migrate import migrate
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -64,10 +66,18 @@ def postgresql():
         yield server
 
 
-@pytest.fixture
-def on_postgresql(postgresql, monkeypatch):
-    """Make the test's site an empty PostgreSQL database, and give its address."""
+@pytest.fixture(scope="session")
+def migrated(postgresql):
+    """The name of a database that has the tables. Copying it is quicker than making them."""
     with postgresql.database() as url:
+        migrate(make_url(url))
+        yield make_url(url).database
+
+
+@pytest.fixture
+def on_postgresql(postgresql, migrated, monkeypatch):
+    """Give the test's site a PostgreSQL database of its own, and give its address."""
+    with postgresql.database(migrated) as url:
         monkeypatch.setenv(URL_VARIABLE, url)
         yield url
 

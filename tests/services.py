@@ -79,10 +79,10 @@ class PostgreSQL(Service):
             return connection.execute(statement).statusmessage
 
     @contextmanager
-    def database(self):
-        """The address of a new, empty database."""
+    def database(self, template="template1"):
+        """The address of a new database, by default an empty one."""
         name = f"site_{secrets.token_hex(4)}"
-        self.run(f"CREATE DATABASE {name}")
+        self.run(f"CREATE DATABASE {name} TEMPLATE {template}")
         yield self.url(name)
         self.run(f"DROP DATABASE {name} WITH (FORCE)")
 

@@ -130,9 +130,10 @@ def test_no_request_waits_for_redis(monkeypatch):
     assert client.post("/sign-out").status_code == 303
 
 
-def test_servers_that_start_together_agree_on_the_tables_and_the_key(on_postgresql):
+def test_servers_that_start_together_agree_on_the_tables_and_the_key(postgresql):
     with ExitStack() as stack, ThreadPoolExecutor(2) as pool:
-        starting = [running_server(settings={URL_VARIABLE: on_postgresql}) for _ in range(2)]
+        empty = stack.enter_context(postgresql.database())
+        starting = [running_server(settings={URL_VARIABLE: empty}) for _ in range(2)]
         one, two = pool.map(stack.enter_context, starting)
         learner = Remote(one.url).register("Learner 01")
         learner.url = two.url
