@@ -187,6 +187,11 @@ def test_change_is_told_from_chance(clinician, add):
     assert "Jun 1, 2026 24.0 months 39% 14/36" in text
 
 
+def test_an_interval_that_just_misses_zero_shows_it(clinician, add):
+    child = add(visit(varied(right=9), JANUARY), visit(varied(right=17)))
+    assert re.search(r"\(\+0\.\d+ to \+42\)\. That is more than", report(clinician, child))
+
+
 def test_a_new_model_scores_every_visit_again_first(clinician, add, rows):
     old = varied(24, model_version="older", clinician_heard="2")
     child = add(visit(old, JANUARY), visit(varied(4)))

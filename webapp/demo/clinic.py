@@ -20,7 +20,7 @@ from webapp.storage.database import db
 
 CENTRE_ST = 18  # 283 Hz.
 # Days ago, the voice's span in semitones, how often a tone slips, and how often one is heard right.
-VISITS = ((368, 0.8, 0.0, 0.7), (186, 7.0, 0.4, 0.8), (4, 9.0, 0.2, 0.85))
+VISITS = ((368, 0.8, 0.0, 0.7), (186, 7.0, 0.5, 0.8), (4, 9.0, 0.2, 0.85))
 SLIPS = {1: 4, 2: 3, 3: 2, 4: 1}
 REFERENCE_CHILDREN = "BCDE"
 

@@ -77,9 +77,9 @@ class Confusions:
 
     @property
     def commonest_errors(self) -> list[tuple[int, int]]:
-        """The fullest cells off the diagonal, if they hold more than one case."""
+        """The fullest cells off the diagonal, if they hold at least three cases."""
         errors = {pair: count for pair, count in self.counts.items() if pair[0] != pair[1]}
-        most = max([2, *errors.values()])
+        most = max([3, *errors.values()])
         return sorted(pair for pair, count in errors.items() if count == most)
 
     @property
