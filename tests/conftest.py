@@ -32,7 +32,7 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [
             item
             for item in items
-            if {"app", "module_database"} & set(item.fixturenames)
+            if {"site_database", "module_database"} & set(item.fixturenames)
             and not {"server", "engine"} & set(item.fixturenames)
             and not item.get_closest_marker("sqlite")
         ]
@@ -80,6 +80,15 @@ def on_postgresql(postgresql, migrated, monkeypatch):
     with postgresql.database(migrated) as url:
         monkeypatch.setenv(URL_VARIABLE, url)
         yield url
+
+
+@pytest.fixture
+def site_database(request):
+    """Put the test's site on the engine that the test or the command line asks for."""
+    if "engine" in request.fixturenames:
+        request.getfixturevalue("engine")
+    elif request.config.getoption("--postgresql"):
+        request.getfixturevalue("on_postgresql")
 
 
 @pytest.fixture(scope="module")

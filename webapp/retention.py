@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import NoReturn
 
-from flask import Flask
+from flask import Flask, current_app
 from sqlalchemy import delete, select
 
 from webapp.accounts import ownership
@@ -14,6 +14,7 @@ from webapp.accounts.tables import Person
 from webapp.practice.tables import Attempt, Recording
 from webapp.storage.base import now
 from webapp.storage.database import db, purge_deleted
+from webapp.storage.safety import tidy_copies
 
 SWEEP_EVERY_S = 3600
 BATCH_ROWS = 100
@@ -31,11 +32,11 @@ class Retention:
 
     def sweep(self) -> None:
         """Delete what is older, and safety copies that have expired."""
+        tidy_copies(db.engine, current_app.config["DATA"])
         if self.recording_days:
             _delete_recordings(timedelta(days=self.recording_days))
         if self.guest_days:
             _delete_guests(timedelta(days=self.guest_days))
-        purge_deleted()
 
     def keep_sweeping(self, site: Flask) -> NoReturn:
         """Sweep now and every hour."""
@@ -57,6 +58,8 @@ def _delete_recordings(age: timedelta) -> None:
         db.session.execute(delete(Recording).where(Recording.attempt_id.in_(batch)))
         db.session.commit()
         time.sleep(PAUSE_S)
+    if ids:
+        purge_deleted()
 
 
 def _delete_guests(idle: timedelta) -> None:

@@ -25,12 +25,8 @@ expect.set_options(timeout=20_000)
 
 
 @pytest.fixture
-def app(request):
+def app(site_database):
     """The site, on a database of its own."""
-    if "engine" in request.fixturenames:
-        request.getfixturevalue("engine")
-    elif request.config.getoption("--postgresql"):
-        request.getfixturevalue("on_postgresql")
     site = create_app({"TESTING": True})
     site.test_client_class = Visitor
     yield site
