@@ -1,12 +1,13 @@
 """`tonetrace demo`"""
 
 import logging
-import os
 import signal
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
+
+from webapp.demo.isolation import forget_site_settings
 
 HOST = "127.0.0.1"  # Its front page signs anyone in.
 
@@ -21,10 +22,7 @@ HOST = "127.0.0.1"  # Its front page signs anyone in.
 )
 def demo(port: int) -> None:
     """Start a throw-away site with sample data."""
-    # A real site's settings would put the samples in its database.
-    for name in os.environ.keys() - {"TONETRACE_MODELS"}:
-        if name.startswith("TONETRACE_"):
-            del os.environ[name]
+    forget_site_settings()
 
     from werkzeug.serving import make_server
 

@@ -1,0 +1,1 @@
+"""`tonetrace bench`: many speakers at once, against a throw-away site."""
