@@ -6,6 +6,7 @@ FOLDER holds recordings named like ma3.wav. Without one, a synthetic child's voi
 recordings were: 44.1 kHz 16-bit WAV. It fails if 160 files take over ten seconds.
 """
 
+import os
 import statistics
 import wave
 from functools import partial
@@ -45,8 +46,10 @@ def main(folder: Path | None) -> None:
         press(page, "Import recordings")
         page.get_by_label("Recordings", exact=True).set_input_files(files)
         expect(page.get_by_role("status")).to_contain_text("Ready", timeout=60_000)
+        before_s = worker_cpu_s(server.pid)
         import_s = seconds(partial(run_import, page))
         print(f"{len(files)} files: {import_s:.1f} s. {page.get_by_role('status').inner_text()}")
+        print(f"The server's CPU time: {worker_cpu_s(server.pid) - before_s:.1f} s")
         press(page, "Review the visit")
         token = page.locator(".listing a").first.get_attribute("href")
         for name, address in {
@@ -63,7 +66,14 @@ def main(folder: Path | None) -> None:
 
 def run_import(page: Page) -> None:
     press(page, "Import and score")
-    page.wait_for_function("() => document.querySelector('[data-part=open]').href", timeout=600_000)
+    is_done = "() => document.querySelector('[data-part=open]').href"
+    page.wait_for_function(is_done, polling=100, timeout=600_000)
+
+
+def worker_cpu_s(server_pid: int) -> float:
+    worker = Path(f"/proc/{server_pid}/task/{server_pid}/children").read_text().strip()
+    user, system = Path(f"/proc/{worker}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def synthesise(folder: Path) -> Path:

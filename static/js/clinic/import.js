@@ -6,6 +6,7 @@ import { _ } from "../i18n.js";
 import { partsOf, post, written } from "./page.js";
 
 const AT_ONCE = 3;
+const PROGRESS_MS = 500;
 const TIMEOUT_MS = 120_000;
 
 /**
@@ -92,18 +93,26 @@ async function send(entry) {
     if (!(error instanceof Refused)) throw error;
     entry.error = error.message;
   }
-  const counts = { done: ++parts.progress.value, total: parts.progress.max };
-  parts.status.textContent = _("Scoring: %(done)s of %(total)s…", counts);
+}
+
+function showProgress(total) {
+  const done = total - waiting().length;
+  Object.assign(parts.progress, { hidden: false, max: total, value: done });
+  parts.status.textContent = _("Scoring: %(done)s of %(total)s…", { done, total });
 }
 
 /** Rejects if the server goes out of reach. The files that are kept by then are not sent again. */
 async function sendAll() {
   const queue = waiting();
-  Object.assign(parts.progress, { hidden: false, max: queue.length, value: 0 });
+  const total = queue.length;
+  showProgress(total);
+  const ticking = setInterval(showProgress, PROGRESS_MS, total);
   const lanes = Array.from({ length: AT_ONCE }, async () => {
     while (queue.length) await send(queue.shift());
   });
   const failed = (await Promise.allSettled(lanes)).find(({ reason }) => reason);
+  clearInterval(ticking);
+  showProgress(total);
   if (failed) throw failed.reason;
 }
 
