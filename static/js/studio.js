@@ -1,7 +1,7 @@
 /** Joins the recorder, the chart, the result and the player to the markup in studio.html. */
 
 import { postCorrection } from "./api.js";
-import { microphoneObstacle } from "./audio/microphone.js";
+import { MicrophoneError, microphoneObstacle } from "./audio/microphone.js";
 import { fromBase64, SAMPLE_RATE, toWav } from "./audio/pcm.js";
 import { play, silence, whenLoaded } from "./audio/player.js";
 import { ContourChart } from "./chart.js";
@@ -97,7 +97,7 @@ export class Studio {
     this.#clear();
     this.#showState("idle");
     const obstacle = microphoneObstacle();
-    if (obstacle) this.#notify(obstacle);
+    if (obstacle) this.#notify(orUpload(obstacle));
   }
 
   /**
@@ -313,10 +313,13 @@ export class Studio {
       ],
     };
     this.#listeners.onInterrupt?.();
-    this.#notify(error.message, this.#recorder.state === "holding" ? held : {});
+    const text = error instanceof MicrophoneError ? orUpload(error.message) : error.message;
+    this.#notify(text, this.#recorder.state === "holding" ? held : {});
     this.#reveal();
   }
 }
+
+const orUpload = (trouble) => _("%(trouble)s Or upload a file.", { trouble });
 
 /** The recording without the wait before and after. */
 export function spokenPart(pcm, { syllables }) {

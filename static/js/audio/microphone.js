@@ -24,13 +24,11 @@ let lingering;
 export function microphoneObstacle() {
   if (!window.isSecureContext) {
     return _(
-      "Browsers allow the microphone only at an https:// address or on localhost. Open Tonetrace that way, or upload a file.",
+      "Browsers allow the microphone only at an https:// address or on localhost. Open Tonetrace that way.",
     );
   }
   if (!navigator.mediaDevices || !window.AudioWorkletNode) {
-    return _(
-      "This browser cannot record. Use a recent Chrome, Safari or Firefox, or upload a file.",
-    );
+    return _("This browser cannot record. Use a recent Chrome, Safari or Firefox.");
   }
   return null;
 }
@@ -112,14 +110,12 @@ function explain(error) {
     case "NotAllowedError":
     case "SecurityError":
       return _(
-        "The microphone is blocked. Allow it in the site settings beside the address bar and try again, or upload a file.",
+        "The microphone is blocked. Allow it in the site settings beside the address bar and try again.",
       );
     case "NotFoundError":
-      return _("No microphone was found. Plug one in and try again, or upload a file.");
+      return _("No microphone was found. Plug one in and try again.");
     default:
-      return _(
-        "The microphone would not start. Close other apps that use it and try again, or upload a file.",
-      );
+      return _("The microphone would not start. Close other apps that use it and try again.");
   }
 }
 
