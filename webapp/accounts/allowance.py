@@ -6,7 +6,6 @@ They are far above what a person can say, or a school behind one address.
 from flask import current_app, request
 from limits import RateLimitItem, parse
 
-from webapp.accounts.tables import Person
 from webapp.accounts.throttle import TooManyTriesError
 
 SAVES_FOR_PERSON = parse("1000 per 15 minutes")
