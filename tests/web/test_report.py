@@ -6,6 +6,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from io import BytesIO, StringIO
+from threading import Thread
 from zipfile import ZipFile
 
 import numpy as np
@@ -271,7 +272,26 @@ def test_praat_opens_the_export(clinician, add, rows, tmp_path):
 
 
 @pytest.fixture
-def peers(add, clinician, colleague):
+def retraining(monkeypatch):
+    """Holds back the training that follows a request, until it is called."""
+    held = []
+
+    class Held(Thread):
+        def start(self):
+            held.append(self)
+
+    monkeypatch.setattr(reference, "Thread", Held)
+
+    def run():
+        for thread in held:
+            Thread.start(thread)
+            thread.join()
+
+    return run
+
+
+@pytest.fixture
+def peers(add, clinician, colleague, retraining):
     """Four reference children, the first of them shared, and a trained group."""
     children = [
         add(
@@ -345,15 +365,17 @@ LEAVING = {
 
 
 @pytest.mark.parametrize("leave", LEAVING.values(), ids=LEAVING)
-def test_a_child_who_leaves_is_forgotten(clinician, colleague, peers, rows, leave):
+def test_a_child_who_leaves_is_forgotten(clinician, colleague, peers, rows, retraining, leave):
     (before,) = rows(select(ReferenceGroup))
     assert leave(colleague, peers[0]).status_code == 303
     (group,) = rows(select(ReferenceGroup))
     assert (group.size, group.hits, group.weights) == (3, {}, None)
     assert peers[0].visits[0].id not in rows(select(ReferenceMember.visit_id))
     assert "Training the network on the group’s 3 children" in report(clinician, peers[1])
-    finish(clinician, "reference/training")
-    assert rows(select(ReferenceGroup.weights)) not in ([None], [before.weights])
+    retraining()  # With no further request from anyone.
+    (group,) = rows(select(ReferenceGroup))
+    assert group.fits_left == 0
+    assert group.weights != before.weights
 
     leave(clinician, peers[1])
     assert not rows(select(ReferenceGroup))

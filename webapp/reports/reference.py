@@ -1,8 +1,10 @@
 """Forming a clinician's reference group, and training Xu's network on it a fit at a time."""
 
 from collections.abc import Sequence
+from threading import Thread
 
 import numpy as np
+from flask import Response, after_this_request, copy_current_request_context
 from sqlalchemy import delete, select, update
 
 from webapp.accounts.identity import visitor
@@ -92,6 +94,22 @@ def _shrink(group: ReferenceGroup, staying: list[ReferenceMember]) -> None:
         # A statement, since a fit may have been stored after the row was read.
         untrained = {"size": len(staying), "hits": {}, "weights": None}
         db.session.execute(update(ReferenceGroup).filter_by(id=group.id).values(untrained))
+        _retrain_afterwards(group.id)
+
+
+def _retrain_afterwards(group_id: str) -> None:
+    """Nobody waits for it. If the server stops meanwhile, the next page that shows it goes on."""
+
+    @copy_current_request_context
+    def train() -> None:
+        while (group := db.session.get(ReferenceGroup, group_id)) and group.fits_left:
+            fit_next(group)
+            db.session.close()
+
+    @after_this_request
+    def start(response: Response) -> Response:
+        Thread(target=train, daemon=True).start()
+        return response
 
 
 def fit_next(group: ReferenceGroup) -> None:
