@@ -45,7 +45,7 @@ def create_app(config: Mapping[str, object] | None = None) -> Flask:
     for blueprint in (practice, recordings.blueprint, progress, lists, accounts, admin.blueprint):
         app.register_blueprint(blueprint)
     app.register_blueprint(health.blueprint)
-    socketio = sockets.init_app(app)
+    socketio = sockets.init_app(app, identity.visitor_key)
     stream.register(socketio)
     live.register(socketio)
     security.trust_proxy(app)

@@ -20,7 +20,7 @@ from tests.harness import (
     silence,
     vowel,
 )
-from webapp.sockets import BURST_MESSAGES, MAX_MESSAGE_BYTES
+from webapp.wire import BURST_MESSAGES, MAX_MESSAGE_BYTES
 
 CHUNK = bytes(3200)
 

@@ -78,6 +78,11 @@ def stored_visitor() -> Person:
     return visitor()
 
 
+def visitor_key() -> str:
+    """Tells visitors apart for a limit: by person, or else by browser, or else by address."""
+    return visitor().id or session.get("token") or str(request.remote_addr)
+
+
 def require_account(shown: object) -> None:
     """A page that was opened in an account must not go on as a guest, or as the next person."""
     if shown and shown != visitor().id:

@@ -1,5 +1,6 @@
 """`tonetrace serve`"""
 
+import gc
 import os
 import socket
 import sys
@@ -63,6 +64,7 @@ def serve(
         site = create_app({"DATA": data, "PROXY": str(proxy)})
         retention = Retention(recording_days, guest_days)
         Thread(target=retention.keep_sweeping, args=[site], daemon=True).start()
+        _warm_up()
         return site
 
     run = run_werkzeug if sys.platform == "win32" else run_gunicorn
@@ -85,6 +87,19 @@ def _prepare(folder: Path) -> None:
         elif kept_models(connection):
             note = f"This site has had models of its own, but {MODELS_VARIABLE} is not set."
             click.echo(f"{note} The built-in ones will judge.", err=True)
+
+
+def _warm_up() -> None:
+    """Read the dictionaries and models now. A class that came at once would each read their own."""
+    from webapp.demo.voice import spoken
+    from webapp.mandarin.sets import builtin_sets
+    from webapp.mandarin.target import parse_target
+    from webapp.scoring.scorer import score
+
+    builtin_sets()
+    target = parse_target("东西")
+    score(spoken(target), target)
+    gc.freeze()  # Every full collection would go through all this, with every thread stopped.
 
 
 def _announce(address: str, link_file: Path | None, site: Flask) -> None:

@@ -7,10 +7,12 @@ import math
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
+from wsgiref.types import WSGIEnvironment
 
 from flask import request
 from flask_socketio import SocketIO
 
+from webapp import capacity
 from webapp.accounts.identity import require_account
 from webapp.audio import MAX_RECORDING_S, SAMPLE_RATE
 from webapp.audio.live import Listener
@@ -40,34 +42,51 @@ class Recording:
 
 
 def register(socketio: SocketIO) -> None:
-    """Listen for attempts, one at a time on each socket."""
-    for event in ("start", "audio", "finish", "cancel"):
+    """Listen for attempts, one at a time on each socket.
+
+    Only a good `start` or `audio` puts the recording back, so any error ends the attempt.
+    """
+    for event in ("start", "finish", "cancel"):
         socketio.on_event(event, partial(_answer, event), namespace=NAMESPACE)
+
+    def on_audio(sid: str, *args: object) -> Reply:
+        """Outside Flask, whose request context would add a third to a chunk's cost."""
+        environ = socketio.server.get_environ(sid, NAMESPACE)
+        try:
+            return _hear(environ, args)
+        except InputError as error:
+            with environ["flask.app"].request_context(environ):
+                return _failure(error)
+
+    socketio.server.on("audio", on_audio, namespace=NAMESPACE)
 
 
 def _answer(event: str, *args: object) -> Reply:
-    """Only a good `start` or `audio` puts the recording back, so any error ends the attempt."""
     recording: Recording | None = request.environ.pop(RECORDING, None)
     try:
         match event, args:
             case "start", [dict(message)]:
                 return _start(message)
-            case "audio", [int(offset), bytes(chunk)] if recording:
-                return _hear(recording, offset, chunk)
             case "finish", [] if recording:
-                return recording.submission.judge(
-                    from_pcm(recording.pcm), recording.listener.utterance()
-                )
+                with capacity.verdicts.turn():
+                    return recording.submission.judge(
+                        from_pcm(recording.pcm), recording.listener.utterance()
+                    )
             case "cancel", []:
                 return {}
         raise InputError(MALFORMED)
     except InputError as error:
-        return {"error": explain(error), "refused": True}
+        return _failure(error)
     except UNAVAILABLE as error:
         return {"error": unavailable(error)}
 
 
+def _failure(error: InputError) -> Reply:
+    return {"error": explain(error), "refused": not isinstance(error, capacity.BusyError)}
+
+
 def _start(message: dict[str, object]) -> Reply:
+    capacity.require_room()
     require_account(message.get("account"))
     submission = read_submission(message)
     pcm = bytearray()
@@ -80,16 +99,21 @@ def _start(message: dict[str, object]) -> Reply:
     return {}
 
 
-def _hear(recording: Recording, offset: int, chunk: bytes) -> Reply:
+def _hear(environ: WSGIEnvironment, args: tuple[object, ...]) -> Reply:
     """`offset` counts the samples before this chunk, so a gap or a repeat cannot go unseen."""
-    in_order = offset * SAMPLE_BYTES == len(recording.pcm)
+    match environ.pop(RECORDING, None), args:
+        case Recording() as recording, [int(offset), bytes(chunk)]:
+            in_order = offset * SAMPLE_BYTES == len(recording.pcm)
+        case _:
+            raise InputError(MALFORMED)
     if not in_order or len(chunk) % SAMPLE_BYTES or not 0 < len(chunk) <= MAX_CHUNK_BYTES:
         raise InputError(MALFORMED)
     if len(recording.pcm) + len(chunk) > MAX_RECORDING_BYTES:
         raise InputError(N_("A recording can last %(limit)s seconds."), limit=MAX_RECORDING_S)
     recording.pcm += chunk
-    progress = recording.listener.hear(from_pcm(chunk))
-    request.environ[RECORDING] = recording
+    with capacity.chunks.turn():
+        progress = recording.listener.hear(from_pcm(chunk))
+    environ[RECORDING] = recording
     return {
         "f0_hz": [
             round(hz, 1) if recording.shows_pitch and not math.isnan(hz) else None

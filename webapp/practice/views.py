@@ -5,6 +5,7 @@ from typing import Any
 
 from flask import Blueprint, abort, render_template, request
 
+from webapp import capacity
 from webapp.audio.decoding import decode
 from webapp.audio.live import find_utterance
 from webapp.audio.pcm import to_base64
@@ -73,9 +74,11 @@ def upload_attempt() -> dict[str, Any]:
             message = json.loads(request.form["attempt"])
         except (ValueError, RecursionError):
             abort(400)
+        capacity.require_room()
         submission = read_submission(message)
         samples = decode(file)
-    if "live" in request.form:
-        return submission.judge(samples, find_utterance(samples, submission.syllables))
+    utterance = find_utterance(samples, submission.syllables) if "live" in request.form else None
+    with capacity.verdicts.turn():
+        outcome = submission.judge(samples, utterance)
     # The browser may be unable to play its own file (AMR), so it gets what was judged.
-    return submission.judge(samples) | {"pcm": to_base64(samples)}
+    return outcome if utterance else outcome | {"pcm": to_base64(samples)}
