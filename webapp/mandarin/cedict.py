@@ -3,16 +3,20 @@
 import gzip
 import re
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
 from webapp.mandarin.pinyin import is_spelling
 
+REMEMBERED_WORDS = 10_000  # The longest list, and the characters in it.
+
 _MEANING_LENGTH = 36
 _FEW_WORDS = 4
 _LINE = re.compile(r"(\S+) (\S+) \[(.*?)\] /(.*)/")
 _REFERENCE = re.compile(r"(?:variant of|see(?: also)?|same as) (?:\S+\|)?([\u3400-\u9fff]+)")
+_MEASURE_WORDS = re.compile(r" ?\(CL:[^)]*\)")
+_CHARACTERS = re.compile(r" ?\S*[\u3400-\u9fff][^\s\[)]*(\[[^]]*\])?")
 _SIDE_NOTE = re.compile(
     r"CL:|variant of|^(see|used in|same as|abbr\.|also written|surname) |\bpr\. |Kangxi radical"
     r"|\((old|archaic|classical|vulgar|derog\.|Tw|Cantonese|[^)]*slang)\)"
@@ -25,23 +29,18 @@ class Entry(NamedTuple):
     simplified: str
     traditional: str
     reading: str
-    senses: tuple[str, ...]
+    first_sense: str
+    everyday_senses: tuple[str, ...]
     is_name: bool
 
-    @property
-    def everyday_senses(self) -> list[str]:
-        """The senses in plain English, less cross-references, notes, and old or coarse uses."""
-        senses = (re.sub(r" ?\(CL:[^)]*\)", "", sense) for sense in self.senses)
-        plain = (_without_characters(sense) for sense in senses if not _SIDE_NOTE.search(sense))
-        return [sense for sense in plain if sense]
 
-
-def entries(word: str) -> list[Entry]:
+@lru_cache(REMEMBERED_WORDS)
+def entries(word: str) -> tuple[Entry, ...]:
     """The entries of a word in either script, the weightiest first."""
     block = _lines_by_first_character().get(word[:1], b"").decode()
     lines = (line for line in block.splitlines() if word in line and word in line.split(" ", 2)[:2])
     found = (entry for line in lines if (entry := _entry(line)))
-    return sorted(found, key=lambda entry: (entry.is_name, -len(entry.everyday_senses)))
+    return tuple(sorted(found, key=lambda entry: (entry.is_name, -len(entry.everyday_senses))))
 
 
 def commonest_character(reading: str) -> str:
@@ -62,12 +61,11 @@ def commonest_character(reading: str) -> str:
 def short_meaning(entry: Entry) -> str:
     """The first senses of an entry, or of the one that it refers to, to fit on a card."""
     senses = entry.everyday_senses
-    if not senses and (reference := _REFERENCE.search(entry.senses[0])):
-        others = entries(reference[1])
-        without_erhua = re.sub(r"r(?=\d)", "", entry.reading)
-        others.sort(key=lambda other: other.reading not in (entry.reading, without_erhua))
-        senses = others[0].everyday_senses if others else []
-    senses = senses or [_without_characters(entry.senses[0])]
+    if not senses and (reference := _REFERENCE.search(entry.first_sense)):
+        alike = entry.reading, re.sub(r"r(?=\d)", "", entry.reading)
+        others = sorted(entries(reference[1]), key=lambda other: other.reading not in alike)
+        senses = others[0].everyday_senses if others else ()
+    senses = senses or (_without_characters(entry.first_sense),)
     # A semicolon inside brackets does not end a sense.
     parts = [part for sense in senses for part in re.split(r"; (?![^(]*\))", sense)]
     bare = [re.sub(r" ?\([^()]*\)(?!\w)", "", part).strip() or part for part in parts]
@@ -79,17 +77,25 @@ def short_meaning(entry: Entry) -> str:
     return meaning
 
 
+def _everyday(senses: list[str]) -> tuple[str, ...]:
+    """The senses in plain English, less cross-references, notes, and old or coarse uses."""
+    bare = (_MEASURE_WORDS.sub("", sense) for sense in senses)
+    return tuple(filter(None, (_without_characters(s) for s in bare if not _SIDE_NOTE.search(s))))
+
+
 def _without_characters(sense: str) -> str:
-    return re.sub(r" ?\S*[\u3400-\u9fff][^\s\[)]*(\[[^]]*\])?", "", sense).strip(" ,")
+    return (sense if sense.isascii() else _CHARACTERS.sub("", sense)).strip(" ,")
 
 
 def _entry(line: str) -> Entry | None:
     """The entry on a line, unless it is said with something other than Mandarin syllables."""
-    traditional, simplified, written, senses = next(_LINE.finditer(line)).groups()
+    traditional, simplified, written, english = next(_LINE.finditer(line)).groups()
     reading = re.sub(r"(\d) r5", r"r\1", written.lower().replace("u:", "v"))
     if not all(s[-1].isdigit() and is_spelling(s[:-1]) for s in reading.split()):
         return None
-    return Entry(simplified, traditional, reading, tuple(senses.split("/")), written[0].isupper())
+    senses = english.split("/")
+    is_name = written[0].isupper()
+    return Entry(simplified, traditional, reading, senses[0], _everyday(senses), is_name)
 
 
 @cache

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import overload
 
 from webapp.mandarin import hanzi, lexicon
 from webapp.mandarin.lexicon import Word
 from webapp.mandarin.target import Target, parse_target
+
+_parsed = lru_cache(maxsize=1024)(parse_target)  # A class says the same few words all lesson.
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Item:
     picture_id: str | None = None
 
     @classmethod
+    @lru_cache(maxsize=1024)
     def of(cls, word: Word) -> "Item":
         """The item for a word or phrase, with what the lexicon knows of it."""
         traditional = lexicon.traditional(word) or hanzi.traditional(word.simplified)
@@ -32,7 +36,7 @@ class Item:
 
     def target(self) -> Target:
         """What to say. It also spells the item with tone marks and in zhuyin."""
-        target = parse_target(self.pinyin, hanzi=self.hanzi)
+        target = _parsed(self.pinyin, hanzi=self.hanzi)
         return target.as_written() if self.exact else target
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from webapp.mandarin import lexicon
 from webapp.mandarin.lexicon import Word
@@ -35,7 +36,8 @@ def phrases(text: str) -> list[str]:
     return kept.split()
 
 
-def words(phrase: str) -> list[str]:
+@lru_cache(64)  # Reading one target divides it several times.
+def words(phrase: str) -> tuple[str, ...]:
     """A phrase divided into the fewest words, with everyday words preferred to rare ones."""
     best: list[tuple[float, list[str]]] = [(0, [])]
     for end in range(1, len(phrase) + 1):
@@ -45,7 +47,7 @@ def words(phrase: str) -> list[str]:
             if (cost := _cost(phrase[start:end])) is not None
         ]
         best.append(min(options, key=lambda option: option[0]))
-    return best[-1][1]
+    return tuple(best[-1][1])
 
 
 def simplified(text: str) -> str:

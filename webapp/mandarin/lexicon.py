@@ -82,7 +82,7 @@ def psc_readings(word: str) -> list[Listed]:
     return [entry for entry in listed().get(word, []) if "psc" in entry.lists]
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(cedict.REMEMBERED_WORDS)
 def look_up(text: str) -> tuple[Word, ...]:
     """The words written like this in either script, commonest first."""
     entries = cedict.entries(text)
@@ -144,7 +144,7 @@ def _main_entry(word: Word) -> cedict.Entry | None:
     )
 
 
-def _is_misleading(entry: cedict.Entry, entries: list[cedict.Entry]) -> bool:
+def _is_misleading(entry: cedict.Entry, entries: tuple[cedict.Entry, ...]) -> bool:
     """A reading that opens with a neutral tone, or that lacks one that the PSC requires."""
     first, *rest = entry.reading.split()
     required = {listed.reading for listed in psc_readings(entry.simplified)}

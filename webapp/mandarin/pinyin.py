@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from webapp.messages import N_, InputError
@@ -76,6 +77,7 @@ def is_pause(character: str) -> bool:
     return bool(_PAUSE.search(unicodedata.normalize("NFKC", character)))
 
 
+@lru_cache(256)
 def is_filler(character: str) -> bool:
     """Whether this is a space, a punctuation mark or an invisible character."""
     category = unicodedata.category(character)
@@ -134,7 +136,8 @@ def _phrase(text: str) -> list[_Piece]:
     return pieces
 
 
-def _run(letters: str, number: str) -> list[_Piece]:
+@lru_cache(2048)  # More than Mandarin has syllables.
+def _run(letters: str, number: str) -> tuple[_Piece, ...]:
     """The syllables of unbroken letters. The tone number after them belongs to the last."""
     shown = unicodedata.normalize("NFC", letters + number)
     if letters and number not in ("", "0", "1", "2", "3", "4", "5"):
@@ -150,7 +153,7 @@ def _run(letters: str, number: str) -> list[_Piece]:
         pieces = _split("".join(letter for letter, _ in pairs), tones, last_tone)
     if pieces is None:
         raise InputError(N_("“%(syllable)s” is not a Mandarin syllable."), syllable=shown)
-    return pieces
+    return tuple(pieces)
 
 
 def _split(letters: str, marks: list[int], last_tone: int) -> list[_Piece] | None:
