@@ -5,12 +5,15 @@ python scripts/benchmark_classroom.py [--students N] [--words N]
 
 import random
 import statistics
+import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import click
 from playwright.sync_api import Page, sync_playwright
-from sqlalchemy import insert
+from requests import Session
+from sqlalchemy import insert, update
 
 from scripts.benchmark_server import peak_memory_mb, seconds, signed_up
 from tests.harness import DESKTOP, launch_chromium, running_server, vowel
@@ -46,7 +49,8 @@ def main(students: int, words: int) -> None:
         launch_chromium(playwright, None) as browser,
     ):
         teacher = signed_up(server.url, "Teacher")
-        with create_app({"DATA": server.data}).app_context():
+        site = create_app({"DATA": server.data})
+        with site.app_context():
             assignment = give(students, words)
             answers = answer_all(assignment)
             grid = f"{server.url}assignments/{assignment.id}"
@@ -73,6 +77,11 @@ def main(students: int, words: int) -> None:
             "agreement": f"{classroom}/agreement",
         }.items():
             report(name, partial(teacher.get, address))
+        with site.app_context():
+            db.session.execute(update(Assignment).values(tries=MOST_TRIES))
+            db.session.execute(update(Attempt).values(counted=False))
+            db.session.commit()
+        release(teacher, f"{grid}/release", server.url)
         print(f"\nworker's peak memory: {peak_memory_mb(server.pid):.0f} MB")
     if grid_s > GRID_LIMIT_S or export_s > EXPORT_LIMIT_S:
         raise click.ClickException(
@@ -134,6 +143,19 @@ def made_up_pair(assignment: Assignment, target: Target) -> list[dict]:
         attempt.meaning, attempt.counted = "", True
         pair.append({k: v for k, v in vars(attempt).items() if k in Attempt.__table__.c})
     return pair
+
+
+def release(teacher: Session, address: str, site_url: str) -> None:
+    """End it as a test, while someone else keeps storing things."""
+    other, waits_s = signed_up(site_url, "Learner"), []
+    answer = {"answer": 1, "chosen": 1, "utc_offset_min": 0}
+    with ThreadPoolExecutor() as pool:
+        releasing = pool.submit(seconds, partial(teacher.post, address))
+        while not (waits_s and releasing.done()):
+            waits_s.append(seconds(partial(other.post, f"{site_url}api/listening/tones", answer)))
+            time.sleep(0.1)
+    print(f"{'releasing it as a test':<28}{releasing.result():6.2f}")
+    print(f"{'a save meanwhile':<28}{statistics.median(waits_s):6.2f} {max(waits_s):6.2f}")
 
 
 def draw(page: Page, address: str, selector: str) -> None:

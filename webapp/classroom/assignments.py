@@ -1,9 +1,11 @@
 """Giving an assignment, ending a test, and taking an assignment back."""
 
+import time
 from collections.abc import Sequence
 from datetime import datetime
 
 from sqlalchemy import delete, select
+from sqlalchemy.orm import defer
 
 from webapp.classroom.access import require_active
 from webapp.classroom.tables import Answer, Assignment, Classroom, Student
@@ -14,7 +16,6 @@ from webapp.practice import review
 from webapp.practice.tables import Attempt
 from webapp.storage.base import now
 from webapp.storage.database import db
-from webapp.storage.tables import Deletion
 
 MAX_WORDS = 500
 MAX_TRIES = 10
@@ -83,7 +84,10 @@ def release(assignment: Assignment) -> None:
     assignment.released_at = assignment.released_at or now()
     db.session.commit()
     for student in assignment.classroom.students:
+        started = time.monotonic()
         show_verdicts(student, assignment)
+        # SQLite has no queue for its one writer: others get in only if they find it free.
+        time.sleep((time.monotonic() - started) / 2)
 
 
 def delete_assignment(assignment: Assignment) -> None:
@@ -92,15 +96,20 @@ def delete_assignment(assignment: Assignment) -> None:
         release(assignment)
     if assignment.media_list:
         editing.discard(assignment.media_list)
-    db.session.add(Deletion.of(assignment))
     db.session.execute(delete(Assignment).filter_by(id=assignment.id))
     db.session.commit()
 
 
 def show_verdicts(student: Student, assignment: Assignment | None = None) -> None:
     """Count a student's withheld attempts, at one assignment or all, as progress. Commits."""
-    withheld = select(Attempt).filter_by(counted=False, status="scored").join(Answer)
-    withheld = withheld.where(Answer.student_id == student.id).order_by(Attempt.created_at)
+    withheld = (
+        select(Attempt)
+        .filter_by(counted=False, status="scored")
+        .join(Answer)
+        .where(Answer.student_id == student.id)
+        .order_by(Attempt.created_at)
+        .options(*map(defer, (Attempt.result, Attempt.syllables, Attempt.profile)))
+    )
     if assignment:
         withheld = withheld.where(Answer.assignment_id == assignment.id)
     student.person.lock()

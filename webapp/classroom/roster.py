@@ -129,7 +129,6 @@ def delete_class(classroom: Classroom) -> None:
     db.session.expire(classroom)
     for assignment in classroom.assignments:
         delete_assignment(assignment)
-    db.session.add(Deletion.of(classroom))
     db.session.execute(delete(Classroom).filter_by(id=classroom.id))
     db.session.commit()
 
