@@ -11,11 +11,13 @@ import pytest
 from click.testing import CliRunner
 from sqlalchemy import inspect, make_url, select
 
+from tests.assessments import add_child
 from tests.harness import TONETRACE, new_attempt, running_server
 from tests.web.remote import WORD, Remote
 from tests.web.test_access import TABLES
 from tests.web.visitor import PASSWORD
 from tests.web.walk import Site
+from webapp.accounts.credentials import find_account
 from webapp.accounts.tables import Person
 from webapp.app import create_app
 from webapp.cli import tonetrace
@@ -153,6 +155,29 @@ def test_a_deleted_child_stays_deleted_with_all_that_learnt_from_them(
             assert after["reference_groups"] == []
         assert contents()["access_log"] == log != before["access_log"]
         assert child.pseudonym.encode() not in copy.read_bytes()
+
+
+def test_withdrawn_consent_and_access_stay_withdrawn(engine, app, backup):
+    first, second = (app.test_client().sign_up(name, "clinician") for name in ("First", "Second"))
+    with app.app_context():
+        both = [find_account("First"), find_account("Second")]
+        shared, handed_on = (add_child(both[:count], pseudonym=f"C{count}") for count in (2, 1))
+    run("backup", backup)
+    app.test_client().sign_up("Newcomer", "clinician")
+    first.post(f"/clinic/children/{handed_on.id}/clinicians", data={"username": "Newcomer"})
+    for child in (shared, handed_on):
+        first.post(f"/clinic/children/{child.id}/clinicians", data={"remove": both[0].id})
+    second.post(f"/clinic/children/{shared.id}/edit", data={"pseudonym": "C2", "born": "2022-03"})
+
+    run("restore", backup, "--yes")
+    assert first.get(f"/clinic/children/{shared.id}").status_code == 404
+    assert second.get(f"/clinic/children/{shared.id}").status_code == 200
+    assert {c.id: bool(c.consent_on) for c in contents()["children"]} == {
+        shared.id: False,
+        handed_on.id: True,
+    }
+    # The newcomer's account is not in the backup, and a record needs a clinician.
+    assert first.get(f"/clinic/children/{handed_on.id}").status_code == 200
 
 
 def test_text_that_postgresql_cannot_hold_does_not_stop_a_move(backup, postgresql):

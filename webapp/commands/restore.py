@@ -12,10 +12,11 @@ from webapp.storage.location import MODELS_VARIABLE, data_folder, data_option
 @click.option("--yes", is_flag=True, help="Replace an existing site without asking.")
 @data_option
 def restore(backup: Path, yes: bool, data: Path | None) -> None:
-    """Make the site what it was at BACKUP, less those deleted from it since.
+    """Make the site what it was at BACKUP, less what was deleted or withdrawn since.
 
     Stop its servers first. The backup may come from either database engine.
     """
+    from webapp.clinic import withdrawals
     from webapp.storage.engines import database_url, transaction
     from webapp.storage.restoring import holds_a_site, restore_site
     from webapp.storage.safety import LIFETIME, migrate_safely
@@ -27,7 +28,7 @@ def restore(backup: Path, yes: bool, data: Path | None) -> None:
         ask = holds_a_site(site) and not yes
     if ask:
         click.confirm(f"Replace everything in {url.database} with {backup}?", abort=True)
-    restored = restore_site(backup, url, folder)
+    restored = restore_site(backup, url, folder, withdrawals.carry_over)
     click.echo(f"Restored {backup} into {url.database}. Start the server again.")
     if restored.left_out:
         click.echo(f"People and records left out, as they were deleted since: {restored.left_out}.")

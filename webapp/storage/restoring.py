@@ -1,5 +1,6 @@
 """Putting a backup in a site's place."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,8 +28,13 @@ class Restored:
     models: Path | None  # Where the backup's own scoring models were put.
 
 
-def restore_site(backup: Path, url: URL, folder: Path) -> Restored:
-    """Replace every row of a migrated database in one transaction. The backup is only read."""
+def restore_site(
+    backup: Path, url: URL, folder: Path, carry_over: Callable[[Connection, Connection], None]
+) -> Restored:
+    """Replace every row of a migrated database in one transaction. The backup is only read.
+
+    `carry_over` takes the site and a copy of the backup, and puts into that what must outlast this.
+    """
     staged = safety_copy(file_url(backup), folder, "restoring")
     try:
         with explained("Nothing was restored"):
@@ -41,6 +47,7 @@ def restore_site(backup: Path, url: URL, folder: Path) -> Restored:
                     replaced = safety_copy(url, folder, label, models_folder())
                 left_out = repeat_deletions(copy, site.execute(select(Deletion)).all())
                 _carry_logs_over(site, copy)
+                carry_over(site, copy)
                 replace_rows(copy, site)
                 files = kept_models(copy)
     finally:
