@@ -3,6 +3,7 @@
 import re
 import secrets
 from collections import Counter
+from datetime import date
 from io import BytesIO
 
 import numpy as np
@@ -344,3 +345,10 @@ def test_a_deletion_leaves_no_audio_in_the_files(
     log = account("Admin", "admin").get("/admin/access-log").text
     assert re.search(f"{child[:8]}.*Clinician A.*Deleted", log, re.DOTALL)
     assert "Child A" not in log
+
+
+def test_hearing_age_turns_on_the_implants_anniversary():
+    child = Child(implanted_on=date(2025, 1, 4))
+    assert child.hearing_age_months(date(2027, 1, 4)) == 24
+    assert 23.9 < child.hearing_age_months(date(2027, 1, 3)) < 24
+    assert child.hearing_age_months(date(2025, 1, 3)) < 0

@@ -69,6 +69,10 @@ ACTION_NAMES: dict[Action, str] = {
 }
 
 
+def _months(start: date, end: date) -> int:
+    return 12 * (end.year - start.year) + end.month - start.month
+
+
 class Child(Base):
     """A child under a pseudonym."""
 
@@ -97,12 +101,12 @@ class Child(Base):
 
     def age_months(self, day: date) -> int:
         """Whole months since the month of birth."""
-        return 12 * (day.year - self.born_on.year) + day.month - self.born_on.month
+        return _months(self.born_on, day)
 
     def hearing_age_months(self, day: date) -> float | None:
         """Months since the implant, or since birth with normal hearing. Negative before it."""
         since = self.born_on if self.reference else self.implanted_on
-        return (day - since).days / DAYS_IN_MONTH if since else None
+        return since and _months(since, day) + (day.day - since.day) / DAYS_IN_MONTH
 
 
 class ChildClinician(Base):
