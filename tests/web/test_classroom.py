@@ -108,6 +108,12 @@ def test_a_code_is_read_however_it_is_typed(code):
         assert codes.read_code(typed) == code
 
 
+def test_classwork_does_not_lose_a_students_place_in_their_own_set(school, student, practise):
+    practise(student, "", 1, 1, prompt={"set": "pair-1-1", "item": 4})
+    school.say(student, school.assign(), 0, 1)
+    assert "?set=pair-1-1&amp;item=5" in student.get("/today").text
+
+
 def test_a_key_opens_the_same_account_on_another_device(school, student):
     phone = school.app.test_client()
     asked = phone.post("/join", data={"code": student.key.lower()})

@@ -9,6 +9,7 @@ from sqlalchemy.orm import selectinload
 
 from webapp.accounts.identity import visitor
 from webapp.accounts.tables import Person
+from webapp.classroom.tables import SET_PREFIX
 from webapp.mandarin.drill import DrillSet, Item
 from webapp.mandarin.sets import builtin_sets
 from webapp.mandarin.target import parse_target
@@ -108,12 +109,12 @@ def _start(kind: str, title: str, items: list[Item]) -> ResponseReturnValue:
 
 
 def _onward(person: Person) -> tuple[DrillSet, int]:
-    """The word after the last one practised outside a sitting. Built-in sets lead to the next."""
+    """The word after the last that they chose themselves. Built-in sets lead to the next."""
     builtin = list(builtin_sets().values())
     last = db.session.execute(
         select(Attempt.set_id, Attempt.position)
         .where(Attempt.person_id == person.id, Attempt.counted)
-        .where(~Attempt.set_id.startswith("sitting-"))
+        .where(~Attempt.set_id.startswith("sitting-"), ~Attempt.set_id.startswith(SET_PREFIX))
         .order_by(Attempt.created_at.desc())
         .limit(1)
     ).first()
