@@ -164,7 +164,7 @@ def test_a_missing_microphone_names_the_way_out(playwright, server):
         page = browser.new_page(base_url=server.url, permissions=["microphone"])
         visit(page)
         button(page, "Record").click()
-        expect_notice(page, "No microphone was found")
+        expect_notice(page, "No microphone was found. Plug one in and try again. Or upload a file.")
 
 
 def test_an_insecure_address_is_explained_and_still_takes_a_file(new_page, server, clip):
