@@ -1,4 +1,5 @@
 import io
+import socket
 import wave
 
 import av
@@ -122,11 +123,12 @@ def test_a_long_file_is_refused_before_it_is_all_read():
         (b"", "empty"),
         (b"not audio at all\n" * 50, "damaged or is not audio"),
         (wav(16_000, np.zeros(0)), "holds no sound"),
+        (wav(8000, *[sine(8000)] * 17), "over 16 channels"),
         (wav(16_000, sine(16_000))[:30], "damaged"),
         (encoded("mp4", "aac")[:2000], "damaged"),
         (encoded("wav", "pcm_f32le", samples=np.full(4800, np.nan)), "damaged"),
     ],
-    ids=["empty", "text", "no samples", "cut header", "cut m4a", "not numbers"],
+    ids=["empty", "text", "no samples", "channels", "cut header", "cut m4a", "not numbers"],
 )
 def test_unusable_files(data, message):
     with pytest.raises(InputError, match=message):
@@ -165,6 +167,38 @@ def test_a_playlist_opens_nothing(tmp_path, name, text):
         assert next(unguarded.decode(audio=0)).samples
     with pytest.raises(InputError, match="not audio"):
         decode(playlist)
+
+
+def test_a_playlist_calls_no_address(tmp_path, monkeypatch):
+    monkeypatch.delenv("http_proxy", raising=False)
+    playlist = tmp_path / "list.m3u8"
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/other.mp3"
+        playlist.write_text(
+            f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{address}\n#EXT-X-ENDLIST\n"
+        )
+        listener.setblocking(False)
+        with pytest.raises(InputError, match="not audio"):
+            decode(playlist)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+
+        unguarded = {"protocol_whitelist": "file,http,tcp"}
+        with pytest.raises(av.FFmpegError):
+            av.open(playlist, container_options=unguarded, timeout=0.3)
+        listener.accept()[0].close()
+
+
+def test_a_videos_sound_is_taken():
+    file = io.BytesIO()
+    with av.open(file, "w", format="mp4") as output:
+        video = output.add_stream("mpeg4", rate=1, width=64, height=64)
+        audio = output.add_stream("aac", rate=16_000, layout="mono")
+        sound = av.AudioFrame.from_ndarray(sine(16_000)[None].astype("f4"), "fltp", "mono")
+        sound.sample_rate = 16_000
+        output.mux(video.encode(av.VideoFrame(64, 64)) + video.encode(None))
+        output.mux(audio.encode(sound) + audio.encode(None))
+    assert_is_the_sine(decoded(file.getvalue()))
 
 
 SOUND_FILES = [

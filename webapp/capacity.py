@@ -31,22 +31,22 @@ class Line:
 
     def __init__(self) -> None:
         self._turn = Lock()
-        self._present: list[None] = []  # A count that threads can change without a lock.
+        self._waiting: list[None] = []  # A count that threads can change without a lock.
         self._short_at = monotonic()
 
     @property
     def is_behind(self) -> bool:
         """Whether it has been a crowd without a break."""
-        return len(self._present) >= CROWD and monotonic() - self._short_at > CROWDED_FOR_S
+        return len(self._waiting) >= CROWD and monotonic() - self._short_at > CROWDED_FOR_S
 
     @contextmanager
     def turn(self) -> Iterator[None]:
         """Wait for those ahead, as long as for a locked database."""
-        if len(self._present) < CROWD:
+        if len(self._waiting) < CROWD:
             self._short_at = monotonic()
-        self._present.append(None)
+        self._waiting.append(None)
         mine = self._turn.acquire(timeout=WAIT_S)
-        self._present.pop()
+        self._waiting.pop()
         if not mine:
             raise BusyError
         try:

@@ -40,10 +40,12 @@ def init_app(app: Flask, user: Callable[[], str]) -> SocketIO:
 
     def handle_or_hang_up(sid: str, message: str | bytes) -> None:
         """Otherwise a client could fill the log with one traceback for each garbled message."""
+        socket = engine.sockets.get(sid)
         try:
-            handle(sid, message)
+            if socket and not socket.closed:
+                handle(sid, message)
         except Exception:
-            engine.sockets[sid].close(wait=False)
+            socket.close(wait=False)
             raise
 
     engine.on("message", handle_or_hang_up)

@@ -4,7 +4,7 @@ import signal
 import socket
 import subprocess
 import sys
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from urllib.request import urlopen
 
 import pytest
@@ -20,6 +20,8 @@ from tests.harness import (
     silence,
     vowel,
 )
+from tests.web.remote import Remote
+from webapp.sockets import SOCKETS_FOR_USER
 from webapp.wire import BURST_MESSAGES, MAX_MESSAGE_BYTES
 
 CHUNK = bytes(3200)
@@ -117,10 +119,12 @@ def test_audio_past_thirty_seconds_is_refused(connection):
         [""],
         ["hello"],
         ['459999-/attempts,["audio"]'],
+        ["42/attempts,[[["],
+        [b"attached to nothing"],
         [bytes(MAX_MESSAGE_BYTES + 1)],
         ['42/attempts,["unknown"]'] * 3 * BURST_MESSAGES,
     ],
-    ids=["empty", "foreign", "attachments", "large", "flood"],
+    ids=["empty", "foreign", "attachments", "garbled", "stray", "large", "flood"],
 )
 def test_abuse_costs_only_its_sender(server, connection, messages):
     with closing(AttemptSocket(server.url)) as sender:
@@ -129,6 +133,20 @@ def test_abuse_costs_only_its_sender(server, connection, messages):
                 sender.wire.send(message)
         assert_hung_up(sender)
     assert_works(connection)
+
+
+def test_a_users_sockets_are_counted_across_their_browsers(server):
+    laptop, phone, other = (Remote(server.url) for _ in range(3))
+    laptop.register("Many Tabs")
+    phone.sign_in("Many Tabs")
+    other.get("/guide")
+    with ExitStack() as held:
+        for _ in range(SOCKETS_FOR_USER):
+            held.enter_context(laptop.socket())
+        with pytest.raises(HandshakeError, match="503"):
+            phone.socket()
+        assert phone.upload(new_attempt()).ok
+        assert other.say(new_attempt())["status"]
 
 
 def test_another_sites_page_cannot_connect(server):

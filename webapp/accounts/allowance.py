@@ -9,7 +9,7 @@ from limits import RateLimitItem, parse
 from webapp.accounts.throttle import TooManyTriesError
 
 SAVES_FOR_PERSON = parse("1000 per 15 minutes")
-SAVES_FOR_ADDRESS = parse("30000 per 15 minutes")
+SAVES_FOR_ADDRESS = parse("100000 per 15 minutes")
 GUESTS_FOR_ADDRESS = parse("1000 per 15 minutes")
 
 

@@ -13,12 +13,15 @@ from webapp.audio import MAX_RECORDING_S, SAMPLE_RATE, Floats
 from webapp.messages import N_, InputError
 
 MAX_RATE_HZ = 768_000
+MAX_CHANNELS = 16
 
 # Only containers that hold their own audio: playlists and concat scripts name other files.
 _OPEN_OPTIONS = {
     "format_whitelist": "wav,w64,aiff,caf,mp3,aac,mov,matroska,ogg,flac,amr,asf",
     "protocol_whitelist": "none",
 }
+# Opening a video decodes its first picture, and a small file can hold one of a gigabyte.
+_CODEC_OPTIONS = {"max_pixels": "1"}
 # Encoders pad, so a recording of exactly the limit decodes a little longer.
 _PADDING_S = 0.25
 # Tags and a cut-short last frame fail in files that are otherwise sound.
@@ -44,7 +47,7 @@ def decode(file: Path | BinaryIO, *, limit_s: float = MAX_RECORDING_S) -> Floats
         raise InputError(N_("The file is empty."))
     file.seek(0)
     try:
-        with av.open(file, "r", container_options=_OPEN_OPTIONS) as source:
+        with av.open(file, "r", options=_CODEC_OPTIONS, container_options=_OPEN_OPTIONS) as source:
             # Joined files can change format midway.
             parts = groupby(_within_limits(_frames(source), limit_s), _format_of)
             samples = [_loudest_channel(frames, len(layout)) for (layout, _, _), frames in parts]
@@ -108,6 +111,11 @@ def _within_limits(frames: Iterable[av.AudioFrame], limit_s: float) -> Iterator[
     for frame in frames:
         if not 0 < frame.sample_rate <= MAX_RATE_HZ:
             raise InputError(_UNREADABLE)
+        if frame.layout.nb_channels > MAX_CHANNELS:
+            raise InputError(
+                N_("The recording has over %(limit)s channels. Save it as mono or stereo."),
+                limit=MAX_CHANNELS,
+            )
         length_s += frame.samples / frame.sample_rate
         if length_s > limit_s + _PADDING_S:
             raise InputError(
@@ -126,15 +134,12 @@ def _format_of(frame: av.AudioFrame) -> tuple[tuple[str, ...], str, int]:
 
 def _loudest_channel(frames: Iterable[av.AudioFrame], channels: int) -> Floats:
     resampler = av.AudioResampler(format="flt", rate=SAMPLE_RATE)
-    blocks = [
-        block.to_ndarray().ravel()
-        for frame in chain(frames, [None])
-        for block in resampler.resample(frame)
-    ]
-    if not blocks:
-        return np.zeros(0, np.float32)
-    samples = np.concatenate(blocks, dtype=np.float32).reshape(-1, channels)
+    interleaved = bytearray()
+    for frame in chain(frames, [None]):
+        for block in resampler.resample(frame):
+            interleaved += block.to_ndarray().tobytes()
+    samples = np.frombuffer(interleaved, np.float32).reshape(-1, channels).T
     if not np.isfinite(samples).all():
         raise InputError(_UNREADABLE)
-    loudest: Floats = samples[:, samples.std(axis=0, dtype=np.float64).argmax()]
+    loudest: Floats = max(samples, key=lambda one: one.std(dtype=np.float64) if len(one) else 0)
     return loudest

@@ -79,7 +79,8 @@ class Submission:
             person.utc_offset_min = self.utc_offset_min
             if utterance and voice.syllables:
                 person.voice = vars(VoiceProfile(**person.voice or {}).merged(voice))
-            self._store(attempt, person, work)
+            with db.session.no_autoflush:  # Each flush costs as much as a query or two.
+                self._store(attempt, person, work)
         db.session.commit()
         if work:
             live.announce(work.assignment.id, work.student.id)
