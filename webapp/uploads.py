@@ -1,12 +1,16 @@
 """Uploaded files stay in memory, so that no recording reaches a temporary file."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from threading import BoundedSemaphore
-from typing import BinaryIO, cast
+from typing import IO, Any, BinaryIO, cast
+from urllib.parse import unquote_to_bytes
 
 from flask import Flask, Request, abort, current_app, request
+from werkzeug.datastructures import MultiDict
+from werkzeug.formparser import FormDataParser
 
 from webapp.messages import N_, InputError
 
@@ -14,12 +18,32 @@ MAX_UPLOAD_MB = 25
 LARGE_UPLOAD_BYTES = 1_000_000  # Above anything that the page records.
 LARGE_UPLOADS_AT_ONCE = 3
 QUEUE_S = 10
+MAX_FORM_FIELDS = 10_000
+PIECE = re.compile(rb".{1,50000}[^%]*", re.DOTALL)  # It never ends inside an escape.
 
 TOO_LARGE = N_("That file is over %(limit)s MB. Trim it to the words you said, or save it as MP3.")
 
 
+class FrugalParser(FormDataParser):
+    """Decodes a form piece by piece. In one go, 5 MB of escapes take 400 MB of memory."""
+
+    def _parse_urlencoded(self, stream: IO[bytes], *args: object) -> Any:  # type: ignore[override]
+        fields = stream.read().replace(b"+", b" ").split(b"&", MAX_FORM_FIELDS)
+        if len(fields) > MAX_FORM_FIELDS:
+            abort(413)
+        pairs = (field.partition(b"=") for field in fields if field)
+        form = MultiDict((_unescaped(name), _unescaped(value)) for name, _, value in pairs)
+        return stream, form, MultiDict()
+
+
+def _unescaped(text: bytes) -> str:
+    return b"".join(map(unquote_to_bytes, PIECE.findall(text))).decode(errors="replace")
+
+
 class MemoryRequest(Request):
     """Werkzeug would otherwise spool a file of over 500 kB to disk."""
+
+    form_data_parser_class = FrugalParser
 
     def _get_file_stream(self, *args: object, **kwargs: object) -> BytesIO:
         return BytesIO()
