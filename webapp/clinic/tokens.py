@@ -100,7 +100,8 @@ def _score(token: Token, samples: Floats) -> None:
     part, octaves = judged_part(token, samples)
     is_whole = token.end_s is None
     result = score(part, token.target, live=token.live and is_whole, octaves=octaves)
-    if is_whole and result.syllables and has_more_than(len(result.syllables), part):
+    count = len(result.syllables)
+    if is_whole and (result.problem == "too_many" or (count and has_more_than(count, part))):
         result = Result("unscorable", "too_many", SEVERAL)
     token.keep_result(result)
     token.model_version = model_version()
