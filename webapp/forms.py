@@ -1,4 +1,4 @@
-"""Showing a form again, with what was typed and what was wrong with it."""
+"""Taking a form's notes, and showing it again with what was typed and what was wrong."""
 
 from collections.abc import Callable
 
@@ -6,8 +6,10 @@ from flask import request
 from flask.typing import ResponseReturnValue
 
 from webapp.language import explain
-from webapp.messages import InputError
+from webapp.messages import N_, InputError
 from webapp.storage.database import db
+
+MAX_NOTE_LENGTH = 1000
 
 
 def form_page(
@@ -21,3 +23,11 @@ def form_page(
     except InputError as error:
         db.session.rollback()
         return show(explain(error)), error.status
+
+
+def tidy_note(typed: str) -> str:
+    """Free text of a bounded length, with each line break as one character."""
+    note = "\n".join(typed.replace("\0", "").strip().splitlines())
+    if len(note) > MAX_NOTE_LENGTH:
+        raise InputError(N_("Write at most %(limit)s characters."), limit=MAX_NOTE_LENGTH)
+    return note

@@ -12,6 +12,7 @@ from PIL import Image
 from sqlalchemy import delete, func, select, update
 
 from tests.harness import new_attempt, silence, vowel
+from tests.web.visitor import words
 from webapp.accounts.tables import Person
 from webapp.audio.pcm import to_pcm
 from webapp.classroom import codes
@@ -95,10 +96,6 @@ def school(app, practise):
 @pytest.fixture
 def student(school):
     return school.join("Student 01")
-
-
-def words(page):
-    return " ".join(re.sub("<.*?>", " ", page.text, flags=re.S).split())
 
 
 @given(st.text(codes.ALPHABET, min_size=6, max_size=12))

@@ -8,6 +8,7 @@ from sqlalchemy import func, select, update
 
 from tests.harness import silence, vowel
 from tests.playing import voice_for
+from tests.web.visitor import words
 from webapp.accounts.tables import Person
 from webapp.classroom import roster
 from webapp.clinic.tables import Access, Child
@@ -30,10 +31,6 @@ def turn(client, step, samples=None, **fields):
 
 def play(client, **form):
     return [turn(client, step).json for step in deal(client, **form).json["steps"]]
-
-
-def words(response):
-    return " ".join(re.sub("<[^>]+>", " ", response.text).split())
 
 
 def rows(app):

@@ -1,7 +1,6 @@
 """A child's report and its exports, and the reference group."""
 
 import csv
-import html
 import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
@@ -16,6 +15,7 @@ from parselmouth.praat import call
 from sqlalchemy import select
 
 from tests.assessments import add_child, speech_of, token, trials, unscorable, varied, visit
+from tests.web.visitor import words
 from webapp.accounts.credentials import find_account
 from webapp.clinic.tables import Access, Token
 from webapp.clinic.tokens import new_token, samples_of
@@ -60,11 +60,6 @@ def rows(app):
             return db.session.scalars(query).all()
 
     return rows
-
-
-def words(response):
-    assert response.status_code == 200
-    return " ".join(html.unescape(re.sub("<.*?>", " ", response.text, flags=re.S)).split())
 
 
 def report(client, child, **query):

@@ -1,5 +1,6 @@
 """A test client that behaves as the site's own pages do."""
 
+import html
 import json
 import re
 import secrets
@@ -13,6 +14,12 @@ from webapp.accounts.tables import Device, Person, digest
 from webapp.storage.database import db
 
 PASSWORD = "four tones and a neutral"
+
+
+def words(response):
+    """A page's text."""
+    assert response.status_code == 200
+    return " ".join(html.unescape(re.sub("<.*?>", " ", response.text, flags=re.S)).split())
 
 
 class Visitor(FlaskClient):

@@ -9,6 +9,7 @@ from sqlalchemy.orm import defer
 
 from webapp.classroom.access import require_active
 from webapp.classroom.tables import Answer, Assignment, Classroom, Student
+from webapp.forms import tidy_note
 from webapp.lists import editing
 from webapp.mandarin.drill import DrillSet, Item
 from webapp.messages import N_, InputError
@@ -20,7 +21,6 @@ from webapp.storage.database import db
 MAX_WORDS = 500
 MAX_TRIES = 10
 MAX_TITLE_LENGTH = 120
-MAX_NOTE_LENGTH = 1000
 
 
 def create_assignment(
@@ -69,14 +69,6 @@ def describe(
         raise InputError(N_("Choose at least one student."))
     assignment.title, assignment.instructions = title, tidy_note(instructions)
     assignment.for_everyone, assignment.chosen = students is None, list(students or ())
-
-
-def tidy_note(typed: str) -> str:
-    """Instructions, a comment or a question, with each line break as one character."""
-    note = "\n".join(typed.replace("\0", "").strip().splitlines())
-    if len(note) > MAX_NOTE_LENGTH:
-        raise InputError(N_("Write at most %(limit)s characters."), limit=MAX_NOTE_LENGTH)
-    return note
 
 
 def release(assignment: Assignment) -> None:

@@ -2,10 +2,10 @@
 
 import re
 
-from webapp.classroom.assignments import tidy_note
 from webapp.classroom.results import Row, Try
 from webapp.classroom.tables import Answer
 from webapp.errors import MALFORMED
+from webapp.forms import tidy_note
 from webapp.messages import N_, InputError
 from webapp.storage.base import now
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from webapp.clinic import records
 from webapp.clinic.access import require_consent
 from webapp.clinic.tables import PROTOCOL_NAMES, Child, ListeningTrial, Protocol, Visit
+from webapp.forms import tidy_note
 from webapp.mandarin.drill import Item
 from webapp.mandarin.pictures import balanced_words, minimal_pairs
 from webapp.mandarin.sets import four_tones
@@ -30,7 +31,7 @@ def start_visit(child: Child, form: Mapping[str, str]) -> Visit:
         child_id=child.id,
         day=records.past_day(form["day"], child.born_on),
         protocol=protocol,
-        note=records.note(form.get("note", "")),
+        note=tidy_note(form.get("note", "")),
         items=[vars(item) for item in items],
         trials=listening_trials() if protocol == "listening" else [],
     )

@@ -13,12 +13,12 @@ from webapp.accounts.tables import Person
 from webapp.clinic.access import lock, log, own_children
 from webapp.clinic.tables import SIDE_NAMES, Child, Visit
 from webapp.errors import MALFORMED
+from webapp.forms import tidy_note
 from webapp.messages import N_, InputError
 from webapp.storage.base import now
 from webapp.storage.database import db, purge_deleted
 from webapp.storage.tables import Deletion
 
-MAX_NOTE_LENGTH = 1000
 MAX_AGE_YEARS = 30
 
 # Sent with a Child whose voice may no longer serve as a reference, before that is committed.
@@ -92,14 +92,6 @@ def past_day(typed: str, child_born_on: date) -> date:
     return day
 
 
-def note(typed: str) -> str:
-    """Free text of a bounded length."""
-    text = typed.replace("\r\n", "\n").replace("\0", "").strip()
-    if len(text) > MAX_NOTE_LENGTH:
-        raise InputError(N_("A note can have %(limit)s characters."), limit=MAX_NOTE_LENGTH)
-    return text
-
-
 def chosen(typed: object, names: Mapping[Choice, str]) -> Choice:
     """The one of a menu's values that was sent."""
     for choice in names:
@@ -117,7 +109,7 @@ def _fields(form: Mapping[str, str], child: Child | None) -> dict[str, object]:
     if "reference" in form and (implanted_on or side):
         raise InputError(N_("A reference child has normal hearing, so no implant date or side."))
     has_consent = "consent" in form
-    if has_consent and not note(form["consent_by"]):
+    if has_consent and not tidy_note(form["consent_by"]):
         raise InputError(N_("Say who gave consent, such as “mother”."))
     return {
         "pseudonym": _unused_pseudonym(form["pseudonym"], child),
@@ -125,7 +117,7 @@ def _fields(form: Mapping[str, str], child: Child | None) -> dict[str, object]:
         "reference": "reference" in form,
         "implanted_on": implanted_on,
         "side": side,
-        "device_notes": note(form.get("device_notes", "")),
+        "device_notes": tidy_note(form.get("device_notes", "")),
         "consent_on": past_day(form["consent_on"], born_on) if has_consent else None,
         "consent_by": tidy_name(form["consent_by"]) if has_consent else "",
     }

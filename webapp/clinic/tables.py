@@ -21,7 +21,6 @@ from webapp.scoring.voice import VoiceProfile
 from webapp.storage.base import Base, CreatedAt, Id
 
 DAYS_IN_MONTH = 365.25 / 12
-UNCLEAR = "0"  # What a clinician enters for a syllable that is none of the tones.
 
 Side = Literal["left", "right", "both"]
 SIDE_NAMES: dict[Side, str] = {
@@ -106,7 +105,7 @@ class Child(Base):
     def hearing_age_months(self, day: date) -> float | None:
         """Months since the implant, or since birth with normal hearing. Negative before it."""
         since = self.born_on if self.reference else self.implanted_on
-        return since and _months(since, day) + (day.day - since.day) / DAYS_IN_MONTH
+        return _months(since, day) + (day.day - since.day) / DAYS_IN_MONTH if since else None
 
 
 class ChildClinician(Base):

@@ -3,7 +3,7 @@
 from io import BytesIO
 from typing import Any
 
-from flask import Blueprint, Response, send_file, url_for
+from flask import Blueprint, Response, url_for
 from flask_babel import gettext
 from sqlalchemy import select
 
@@ -77,9 +77,7 @@ def remove(word_id: str, kind: str) -> dict[str, Any]:
 
 def _picture(picture_id: str | None) -> Response:
     webp = db.one_or_abort(select(ListPicture.webp).filter_by(id=picture_id))
-    response = send_file(BytesIO(webp), "image/webp")
-    response.headers["Cache-Control"] = "no-store"
-    return response
+    return Response(webp, mimetype="image/webp")
 
 
 def _own(word_id: str) -> ListWord:

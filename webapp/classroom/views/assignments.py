@@ -11,7 +11,7 @@ from flask_babel import gettext
 from webapp.classroom import assignments
 from webapp.classroom.access import taught_assignment, taught_class, taught_classes, teachers_only
 from webapp.classroom.tables import Assignment, Classroom, Student
-from webapp.forms import form_page
+from webapp.forms import MAX_NOTE_LENGTH, form_page
 from webapp.mandarin.drill import DrillSet, Item
 from webapp.mandarin.sets import builtin_groups
 from webapp.messages import N_, InputError
@@ -28,7 +28,7 @@ blueprint.context_processor(
         "max_words": assignments.MAX_WORDS,
         "max_tries": assignments.MAX_TRIES,
         "max_title_length": assignments.MAX_TITLE_LENGTH,
-        "max_note_length": assignments.MAX_NOTE_LENGTH,
+        "max_note_length": MAX_NOTE_LENGTH,
     }
 )
 

@@ -10,10 +10,10 @@ from sqlalchemy import select
 from webapp.accounts.identity import role_required
 from webapp.classroom import live, marking, roster
 from webapp.classroom.access import own_places
-from webapp.classroom.assignments import MAX_NOTE_LENGTH
 from webapp.classroom.results import VERDICTS, count_correct
 from webapp.classroom.tables import Answer, Student
 from webapp.classroom.work import Work, find_work
+from webapp.forms import MAX_NOTE_LENGTH
 from webapp.practice.tables import Recording
 from webapp.storage.database import db
 from webapp.writing import headword

@@ -9,10 +9,10 @@ from webapp.audio.decoding import decode
 from webapp.audio.pcm import to_base64
 from webapp.classroom import insights, live, marking
 from webapp.classroom.access import taught_answer, taught_assignment, teachers_only
-from webapp.classroom.assignments import MAX_NOTE_LENGTH
 from webapp.classroom.results import Row, results
 from webapp.classroom.summaries import grid_rows
 from webapp.classroom.tables import Assignment
+from webapp.forms import MAX_NOTE_LENGTH
 from webapp.practice.attempt import verdict_of
 from webapp.practice.prompt import find_prompt
 from webapp.storage.database import db

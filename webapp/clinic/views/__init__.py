@@ -3,8 +3,9 @@
 from flask import Flask
 from flask_babel import gettext
 
-from webapp.clinic import records, tables
+from webapp.clinic import tables
 from webapp.clinic.views import children, importing, listening, log, tokens, visits
+from webapp.forms import MAX_NOTE_LENGTH
 
 
 def init_app(app: Flask) -> None:
@@ -18,5 +19,5 @@ def init_app(app: Flask) -> None:
         "protocols": tables.PROTOCOL_NAMES,
         "elicitations": tables.ELICITATION_NAMES,
         "actions": tables.ACTION_NAMES,
-        "max_note_length": records.MAX_NOTE_LENGTH,
+        "max_note_length": MAX_NOTE_LENGTH,
     }

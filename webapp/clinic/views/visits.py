@@ -1,9 +1,8 @@
 """Starting a visit, recording its words, and the list of its tokens."""
 
-from io import BytesIO
 from typing import Any
 
-from flask import Blueprint, Response, flash, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 from sqlalchemy import select
@@ -119,9 +118,7 @@ def picture(visit_id: str, position: int) -> Response:
     """The picture that a list's maker gave a word, for any of the child's clinicians."""
     picture_id = own_visit(visit_id).item(position).picture_id
     webp = db.one_or_abort(select(ListPicture.webp).filter_by(id=picture_id))
-    response = send_file(BytesIO(webp), "image/webp")
-    response.headers["Cache-Control"] = "no-store"
-    return response
+    return Response(webp, mimetype="image/webp")
 
 
 def _picture_url(found: Visit, position: int, picture_ids: set[str]) -> str | None:
