@@ -94,6 +94,7 @@ def test_a_week_from_import_to_export(teacher, new_page, say):
     phone = new_page(**PHONE)
     key = join(phone, code, "Student 03")
     assert_usable(phone)
+    assert len({link.bounding_box()["y"] for link in phone.locator(".sections a").all()}) == 1
     press(phone, "Start Week 1")
     say(voice("ma1"))
     record(phone, "妈")

@@ -128,3 +128,11 @@ def test_pitch_play_with_reduced_motion_and_a_silent_turn(phone):
         assert page.evaluate("document.getAnimations().length") == 0
     press(page, "Back to the games")
     expect(page.get_by_role("img", name="Stickers: 1")).to_be_visible()
+
+
+def test_a_blocked_microphone_offers_no_upload_in_a_game(new_page):
+    page = new_page(permissions=[])
+    page.goto("/games")
+    start(page, "High and low")
+    expect(page.locator(".stage .note")).to_contain_text("The microphone is blocked")
+    expect(page.locator(".stage")).not_to_contain_text("upload")
