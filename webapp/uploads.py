@@ -27,7 +27,7 @@ TOO_LARGE = N_("That file is over %(limit)s MB. Trim it to the words you said, o
 class FrugalParser(FormDataParser):
     """Decodes a form piece by piece. In one go, 5 MB of escapes take 400 MB of memory."""
 
-    def _parse_urlencoded(self, stream: IO[bytes], *args: object) -> Any:  # type: ignore[override]
+    def _parse_urlencoded(self, stream: IO[bytes], *args: object) -> Any:
         fields = stream.read().replace(b"+", b" ").split(b"&", MAX_FORM_FIELDS)
         if len(fields) > MAX_FORM_FIELDS:
             abort(413)
