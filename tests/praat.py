@@ -4,8 +4,8 @@ import numpy as np
 import parselmouth
 
 from webapp.audio import SAMPLE_RATE
+from webapp.audio.autocorrelation import CEILING_HZ, FLOOR_HZ
 from webapp.audio.frames import HOP, HOP_S
-from webapp.audio.pitch import CEILING_HZ, FLOOR_HZ
 
 HALF_WINDOW = 3 * HOP
 

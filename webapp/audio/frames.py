@@ -29,4 +29,4 @@ def power_spectra(samples: Floats, window: Floats, *, hop: int, size: int, bins:
 
 def decibels(power: Floats) -> Floats:
     """Power as a level, never below -120 dB."""
-    return (10 * np.log10(power + 1e-12)).astype(np.float32, copy=False)
+    return np.asarray((10 * np.log10(power + 1e-12)).astype(np.float32, copy=False))

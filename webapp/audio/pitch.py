@@ -1,10 +1,4 @@
-"""Pitch from 50 to 1,100 Hz: autocorrelation candidates, then the cheapest path through them.
-
-The outline is Boersma's (1993). It departs from it in three ways. The spectrum is partly
-flattened first, so that one formant or a rumble cannot dominate. Each lag listens only to its
-own first harmonics, which keeps a fast glide periodic. And lags are spaced in semitones, which
-makes the whole autocorrelation one matrix product.
-"""
+"""Pitch from 50 to 1,100 Hz: autocorrelation candidates, then the cheapest path through them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -14,19 +8,13 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from webapp.audio import SAMPLE_RATE, Floats
-from webapp.audio.frames import HOP, HOP_S, decibels, power_spectra
+from webapp.audio import Floats
+from webapp.audio.autocorrelation import GRID_HZ, STEP_ST, periodicity, voice_spectra
+from webapp.audio.frames import HOP_S
 
 __all__ = ["HOP_S", "PitchTrack", "to_hz", "to_semitones", "track_pitch"]
 
-FLOOR_HZ = 50.0
-CEILING_HZ = 1100.0
-STEP_ST = 0.25
-WINDOW_S = 0.05
 CANDIDATES = 4
-
-HARMONICS = 5.0
-FLATTENING = 0.25
 VOICING_THRESHOLD = 0.43
 SILENCE_DB = -32.0
 OCTAVE_COST = 0.055
@@ -34,6 +22,8 @@ JUMP_COST_PER_OCTAVE = 1.0
 VOICING_CHANGE_COST = 0.3
 USUAL_OCTAVES = 0.6
 STRANGENESS_COST = 1.5
+DEEP_ST = 5.0
+DEPTH_COST = 0.6
 
 # Where a stretch starts and ends, in seconds, and by how many octaves to raise it.
 OctaveCorrection = tuple[float, float, int]
@@ -49,11 +39,7 @@ def to_hz(semitones: ArrayLike) -> NDArray[np.float64]:
     return 100 * np.exp2(np.asarray(semitones, dtype=np.float64) / 12)
 
 
-GRID_ST = np.arange(
-    float(to_semitones(FLOOR_HZ)) - 2 * STEP_ST,
-    float(to_semitones(CEILING_HZ)) + 3 * STEP_ST,
-    STEP_ST,
-)
+GRID_ST = to_semitones(GRID_HZ)
 
 
 @dataclass(frozen=True)
@@ -62,13 +48,13 @@ class PitchTrack:
 
     `f0_hz` is NaN where unvoiced. `strength` (0 to 1) is the periodicity of the chosen pitch, or
     of the best candidate where unvoiced. `level_db` is the level of the voice band relative to
-    full scale. `periodicity` is the normalised autocorrelation, shaped (frames, len(GRID_ST)).
+    full scale. `spectra` are what `periodicity` reads.
     """
 
     f0_hz: Floats
     strength: Floats
     level_db: Floats
-    periodicity: Floats
+    spectra: Floats
 
     @property
     def voiced(self) -> NDArray[np.bool_]:
@@ -108,54 +94,13 @@ class PitchTrack:
         return replace(self, f0_hz=np.where(kept, self.f0_hz, np.float32(np.nan)))
 
 
-class _Autocorrelator:
-    """Works at half the sample rate, on the band below 2.5 kHz."""
-
-    SIZE = 576
-    BINS = 180
-
-    def __init__(self) -> None:
-        rate = SAMPLE_RATE // 2
-        taps = np.sinc(np.arange(-7, 8) / 2) * np.hamming(15)
-        self.low_pass = (taps / taps.sum()).astype(np.float32)
-        window = np.hanning(round(WINDOW_S * rate))
-        self.window = (window * np.sqrt(2 / self.SIZE / (window @ window))).astype(np.float32)
-
-        hz = np.arange(self.BINS)[:, None] * rate / self.SIZE
-        self.high_pass = (1 - np.exp(-((hz[:, 0] / (0.7 * FLOOR_HZ)) ** 4))).astype(np.float32)
-        centres = np.arange(0, hz.max() + 150, 150)
-        bands = np.exp(-0.5 * ((hz - centres) / 200) ** 2)
-        self.to_bands = (bands / bands.sum(0)).astype(np.float32)
-        self.from_bands = (bands.T / bands.sum(1)).astype(np.float32)
-
-        f0_hz = to_hz(GRID_ST)
-        listening = 1 / (1 + (hz / np.maximum(HARMONICS * f0_hz, 700)) ** 4)
-        own = np.correlate(window, window, "full")[len(window) - 1 :]
-        taper = np.interp(rate / f0_hz, np.arange(len(own)), own / own[0])
-        self.cosines = (listening * np.cos(2 * np.pi * hz / f0_hz) / taper).astype(np.float32)
-        self.listening = listening.astype(np.float32)
-
-    def __call__(self, samples: Floats) -> tuple[Floats, Floats]:
-        """Periodicity and level of each frame."""
-        centred = np.append(samples, np.float32(0)) - samples.sum() / max(len(samples), 1)
-        halved = np.convolve(centred, self.low_pass)[7 : 7 + len(samples) // 2 * 2 : 2]
-        power = power_spectra(halved, self.window, hop=HOP // 2, size=self.SIZE, bins=self.BINS)
-        power *= self.high_pass
-        level_db = decibels(power.sum(1))
-        envelope = power @ self.to_bands
-        envelope += 1e-3 * envelope.max(1, keepdims=True) + 1e-14
-        power *= envelope**-FLATTENING @ self.from_bands
-        return (power @ self.cosines) / (power @ self.listening + 1e-12), level_db
-
-
-_autocorrelate = _Autocorrelator()
-
-
 def track_pitch(samples: Floats) -> PitchTrack:
     """Track the pitch of the loudest voice. Frames far below its level count as unvoiced."""
-    periodicity, level_db = _autocorrelate(samples)
-    pitch_st, strength = _candidates(periodicity)
+    spectra, level_db = voice_spectra(samples)
+    pitch_st, strength = _candidates(periodicity(spectra))
     height = np.minimum(strength, 1)
+    # The window holds few long periods, so noise makes tall peaks there by chance.
+    height -= (1 - height) * DEPTH_COST * np.clip((DEEP_ST - pitch_st) / 12, 0, 1)
     # A weak candidate far from the voice's usual pitch is a ringing formant or another talker.
     sure = np.maximum(height[:, 0], 0) ** 6 * 10 ** (level_db / 40)
     offset = (pitch_st - _weighted_median(pitch_st[:, 0], sure)) / 12
@@ -167,7 +112,7 @@ def track_pitch(samples: Floats) -> PitchTrack:
     voiced = choice < CANDIDATES
     chosen = np.arange(len(choice)), np.where(voiced, choice, 0)
     f0_hz = np.where(voiced, to_hz(pitch_st[chosen]), np.nan).astype(np.float32)
-    return PitchTrack(f0_hz, np.clip(strength[chosen], 0, 1), level_db, periodicity)
+    return PitchTrack(f0_hz, np.clip(strength[chosen], 0, 1), level_db, spectra)
 
 
 def _weighted_median(values: NDArray[np.floating], weights: NDArray[np.floating]) -> float:
@@ -176,10 +121,10 @@ def _weighted_median(values: NDArray[np.floating], weights: NDArray[np.floating]
     return float(values[order[running.searchsorted(running[-1] / 2)]])
 
 
-def _candidates(periodicity: Floats) -> tuple[Floats, Floats]:
+def _candidates(periodic: Floats) -> tuple[Floats, Floats]:
     """Each frame's best peaks, refined by a parabola: semitones and heights (-1 for none)."""
-    inner = periodicity[:, 1:-1]
-    is_peak = (inner > periodicity[:, :-2]) & (inner >= periodicity[:, 2:])
+    inner = periodic[:, 1:-1]
+    is_peak = (inner > periodic[:, :-2]) & (inner >= periodic[:, 2:])
     # Every multiple of a period is a peak too: favour the shortest, or they crowd it out.
     favour = (1 + OCTAVE_COST * (GRID_ST[1:-1] - GRID_ST[0]) / 12).astype(np.float32)
     ranking = (np.minimum(inner, 1) + favour) * is_peak
@@ -190,7 +135,7 @@ def _candidates(periodicity: Floats) -> tuple[Floats, Floats]:
         best[:, rank] = column = ranking.argmax(1)
         found[:, rank] = ranking[rows, column] > 0
         ranking[rows, column] = 0
-    before, peak, after = (periodicity[rows[:, None], best + step] for step in range(3))
+    before, peak, after = (periodic[rows[:, None], best + step] for step in range(3))
     shift = np.clip((after - before) / (2 * (2 * peak - before - after) + 1e-9), -0.5, 0.5)
     height = np.where(found, peak + shift * (after - before) / 4, np.float32(-1))
     return (GRID_ST[best + 1] + shift * STEP_ST).astype(np.float32), height
@@ -214,4 +159,4 @@ def _cheapest_path(pitch_st: Floats, cost: NDArray[np.floating]) -> NDArray[np.i
     path = [int(nodes[-1, totals[nodes[-1]].argmin()])]
     for _ in range(frames - 1):
         path.append(previous.item(path[-1]))
-    return np.array(path[::-1]) % states
+    return np.asarray(np.array(path[::-1]) % states)

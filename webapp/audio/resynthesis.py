@@ -12,12 +12,17 @@ Doubles = NDArray[np.float64]
 
 
 def resynthesise(
-    samples: Floats, track: PitchTrack, source_frame: ArrayLike, pitch_st: ArrayLike
+    samples: Floats,
+    track: PitchTrack,
+    source_frame: ArrayLike,
+    pitch_st: ArrayLike,
+    gain_db: ArrayLike = 0.0,
 ) -> Floats:
     """Speech whose frame i sounds like `source_frame[i]` of `samples`, at `pitch_st[i]`.
 
     `source_frame` may be fractional. Where `pitch_st` is NaN, the sound keeps the pitch that it
-    has, or its lack of one: use that for consonants and pauses.
+    has, or its lack of one: use that for consonants and pauses. `gain_db` too may have a value
+    for each frame.
     """
     source = np.asarray(source_frame, dtype=np.float64)
     wanted_st = np.asarray(pitch_st, dtype=np.float64)
@@ -40,12 +45,15 @@ def resynthesise(
     scatter = np.random.default_rng(0).uniform(-60, 60, len(placed)) * stretched
     taken = np.where(noisy, wanted + scatter, marks[nearest]).round().astype(int)
     reach = np.where(noisy, length, np.gradient(marks)[nearest])
-    return _overlap_add(samples, placed, taken, reach)
+    gain = 10 ** (uniform_filter1d(np.zeros(len(source)) + np.asarray(gain_db), 3) / 20)
+    made = _overlap_add(samples, placed, taken, reach)
+    made *= np.interp(np.arange(length), grid, gain)
+    return made
 
 
 def _cycles(f0_hz: Doubles) -> Doubles:
     """Cycles completed at each frame."""
-    return np.append(0, np.cumsum(f0_hz[1:] + f0_hz[:-1])) * HOP / SAMPLE_RATE / 2
+    return np.asarray(np.append(0, np.cumsum(f0_hz[1:] + f0_hz[:-1])) * HOP / SAMPLE_RATE / 2)
 
 
 def _pulses(samples: Floats, track: PitchTrack, own_st: Doubles) -> Doubles:
@@ -68,7 +76,7 @@ def _pulses(samples: Floats, track: PitchTrack, own_st: Doubles) -> Doubles:
     offset = np.unwrap(np.angle(uniform_filter1d(lead, 25) + 1e-3 * lead.sum()))
     locked = np.maximum.accumulate(cycles + (fundamental + offset) / (2 * np.pi))
     whole = np.arange(np.floor(locked[0]), np.ceil(locked[-1]) + 2)
-    return np.interp(whole, locked, grid)
+    return np.asarray(np.interp(whole, locked, grid))
 
 
 def _overlap_add(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import maximum_filter1d
 
 from webapp.audio import Floats
 from webapp.scoring.features import Sound, Spans, aligner_inputs
@@ -12,11 +13,13 @@ from webapp.scoring.networks import ALIGNER_SPACINGS, Layer, softmax, step_netwo
 from webapp.scoring.phones import FIRST_RIME, FIRST_SPEECH, SILENCE, phones_of
 
 # Learners get sounds wrong, so any speech may stand in for any phone at this price.
-STAND_IN = 0.02
+STAND_IN = 0.05
 # A creaky third tone can stop dead in the middle, so a phone may bridge silence at this price.
-BREAK = 0.01
-ONSET_WEIGHT = 1.5
+BREAK = 0.005
+ONSET_WEIGHT = 2.5
 PAUSE_COST = 2.0
+NEARBY_STEPS = 51
+BACKGROUND_DB = (-16, -9)
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,14 @@ class Posteriors:
     def of(cls, sound: Sound, aligner: Layer) -> "Posteriors":
         """Listen to a sound without knowing what it should be."""
         logits = step_network(aligner, aligner_inputs(sound), ALIGNER_SPACINGS)
-        return cls(softmax(logits[:, :-1]), (1 + np.tanh(logits[:, -1] / 2)) / 2)
+        phones, onsets = softmax(logits[:, :-1]), (1 + np.tanh(logits[:, -1] / 2)) / 2
+        # The speaker is the loudest voice: talk that stays far below it is background.
+        level_db = sound.in_steps(sound.track.level_db).max(1) - 60 * phones[:, SILENCE]
+        nearby_db = maximum_filter1d(level_db, NEARBY_STEPS) - level_db.max()
+        near = np.interp(nearby_db, BACKGROUND_DB, (0.01, 1)).astype(np.float32)
+        phones *= near[:, None]
+        phones[:, SILENCE] += 1 - near
+        return cls(phones, onsets * near)
 
     @property
     def speech(self) -> Floats:

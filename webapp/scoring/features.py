@@ -4,20 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.fft import dct
 
 from webapp.audio import Floats
+from webapp.audio.autocorrelation import STEP_ST, periodicity
 from webapp.audio.frames import HOP_S
-from webapp.audio.pitch import GRID_ST, STEP_ST, PitchTrack, track_pitch
-from webapp.audio.spectrum import BANDS, mel_spectrum
+from webapp.audio.pitch import GRID_ST, PitchTrack, track_pitch
+from webapp.audio.spectrum import mel_spectrum
 
 STEP_S = 2 * HOP_S
 Spans = NDArray[np.int_]
 
-MARGIN_STEPS = 4
+MARGIN_STEPS = 5
 POINTS = 6
 _PATCH = np.arange(-60, 61, 3)
-_CEPSTRA = dct(np.eye(BANDS), norm="ortho")[:, 1:7].astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -66,8 +65,10 @@ def tone_inputs(sound: Sound, spans: Spans, centre_st: float | None) -> ToneInpu
 
     Pitch is in semitones about the utterance's own median and is never rescaled, so a flat voice
     looks flat. Beside the one track goes the autocorrelation around that median, from which the
-    network can recover what the track got wrong. Absolute pitch enters only as the median's
-    height above `centre_st`, the speaker's level 3, if that is known.
+    network can recover what the track got wrong; and the same for only the energy that is new in
+    each step, which follows the voice through a room's echo or a steady hum. `centre_st` is the
+    speaker's level 3, if that is known. The spectrum's shape is left out: with few training voices
+    it teaches the speaker and the word instead of the tone.
     """
     first = max(spans[0, 0] - MARGIN_STEPS, 0)
     last = min(spans[-1, 2] + MARGIN_STEPS, len(sound.mel_db))
@@ -82,9 +83,13 @@ def tone_inputs(sound: Sound, spans: Spans, centre_st: float | None) -> ToneInpu
     pitch_st = track.bridged_st()
     median_st = track.median_st()
     columns = np.clip(round((median_st - GRID_ST[0]) / STEP_ST) + _PATCH, 0, len(GRID_ST) - 1)
-    patch = np.clip(track.periodicity[:, columns], 0, 1) ** 2
+    spectra = track.spectra[::2] + track.spectra[1::2]
+    compressed = np.cbrt(spectra)
+    earlier = np.zeros_like(compressed)
+    earlier[2:] = compressed[:-2]
+    earlier[3:] = np.maximum(earlier[3:], compressed[:-3])
+    fresh = np.maximum(compressed - 0.8 * earlier, 0.02 * compressed)
     loudness = _relative(track.level_db, 50)
-    mel = _relative(sound.mel_db[first:last], 60)
     by_frame = np.column_stack(
         [
             np.clip(pitch_st - median_st, -15, 15) / 4,
@@ -97,9 +102,10 @@ def tone_inputs(sound: Sound, spans: Spans, centre_st: float | None) -> ToneInpu
     steps = np.column_stack(
         [
             by_frame.reshape(len(step), -1),
-            patch[::2] + patch[1::2],
-            mel @ _CEPSTRA / 4,
-            mel.max(1),
+            np.clip(periodicity(spectra, columns), 0, 1) ** 2 * 2,
+            np.clip(periodicity(fresh, columns), -0.3, 1) * 1.5,
+            fresh.sum(1) / (compressed.sum(1) + 1e-12) * 2,
+            _relative(sound.mel_db[first:last].max(1), 60),
             inside,
             inside & (step >= own[:, 1]),
             position,
@@ -119,6 +125,7 @@ def tone_inputs(sound: Sound, spans: Spans, centre_st: float | None) -> ToneInpu
             index == index[-1],
             np.full(len(spans), centre_st is not None),
             np.full(len(spans), height),
+            np.full(len(spans), median_st / 12 - 1),
         ]
     )
     fractions = (np.arange(POINTS) + 0.5) / POINTS

@@ -1,9 +1,10 @@
 """The default method: the tone network's probabilities, turned into verdicts."""
 
 import numpy as np
+from scipy.ndimage import median_filter
 
 from webapp.audio import Floats
-from webapp.mandarin.pinyin import NEUTRAL
+from webapp.mandarin.pinyin import FULL_TONES, NEUTRAL
 from webapp.mandarin.target import Syllable, Target
 from webapp.scoring.contours import Rime
 from webapp.scoring.features import tone_inputs
@@ -14,7 +15,6 @@ from webapp.scoring.networks import TrainedLayers, softmax, tone_network
 from webapp.scoring.store import ModelStore
 from webapp.scoring.voice import VoiceProfile
 
-FULL_TONES = (1, 2, 3, 4)
 PROFILE_SYLLABLES = 6
 # An utterance hardly ever opens with a neutral tone, which has nothing to lean on there.
 OPENING_NEUTRAL_ODDS = 0.02
@@ -25,24 +25,47 @@ OTHER_TONE_ODDS = 0.3
 # For a syllable that should be full, how much likelier a neutral must be to fail it.
 FULL_ODDS = 3.0
 UNCLEAR_ODDS = 1.5
-LEAST_MOVEMENT_ST = {2: 1.0, 3: 1.0, 4: 1.2}
+SURE_VOICING_S = 0.12
+LEAST_MOVEMENT_ST = {2: 1.5, 3: 1.0, 4: 1.8}
+FLOOR_LEVEL = 1.2
+LEAST_DIP_ST = 2.0
+LEAST_DIP_FRAMES = 30
 
 
 def judge(
     hearing: Hearing, target: Target, profile: VoiceProfile | None, models: ModelStore
 ) -> list[Judgement]:
     """Judge each syllable. The tones heard are settled before the target's are looked at."""
-    return verdicts(grade_probabilities(hearing, profile, models), hearing, target)
+    known = profile if profile and profile.syllables >= PROFILE_SYLLABLES else None
+    probabilities = grade_probabilities(hearing, known, models)
+    if known and len(hearing.rimes) == 1 and _dips_to_the_floor(hearing.rimes[0], known):
+        probabilities[0, [2, 3]] = np.sort(probabilities[0, [2, 3]])
+    return verdicts(probabilities, hearing, target)
+
+
+def _dips_to_the_floor(rime: Rime, profile: VoiceProfile) -> bool:
+    """Whether this is the textbook's third tone, 214.
+
+    Natives seldom rise so high from it, so the network takes it for a second tone. But a lone
+    second tone does not sink to the bottom of the voice.
+    """
+    pitch_st = rime.pitch_st[~np.isnan(rime.pitch_st)]
+    if len(pitch_st) < LEAST_DIP_FRAMES:
+        return False
+    pitch_st = median_filter(pitch_st, 5, mode="nearest")
+    trough = pitch_st.argmin()
+    return bool(
+        trough >= 0.3 * len(pitch_st)
+        and pitch_st[2] - pitch_st[trough] >= LEAST_DIP_ST
+        and profile.level_of(pitch_st[trough]) <= FLOOR_LEVEL
+    )
 
 
 def grade_probabilities(
     hearing: Hearing, profile: VoiceProfile | None, models: ModelStore
 ) -> Floats:
     """A row for each syllable, indexed by `Grade`; column 0 is empty."""
-    known = profile is not None and profile.syllables >= PROFILE_SYLLABLES
-    inputs = tone_inputs(
-        hearing.sound, hearing.spans, profile.centre_st if profile and known else None
-    )
+    inputs = tone_inputs(hearing.sound, hearing.spans, profile.centre_st if profile else None)
     logits = tone_network(
         TrainedLayers(models["tones"]), inputs.steps, inputs.syllables, inputs.points
     )
@@ -88,14 +111,16 @@ def _full(tones: Floats, heard: int, wanted: int, rimes: list[Rime], index: int)
 def _is_narrow(tone: int, rimes: list[Rime], index: int) -> bool:
     """Whether a moving tone stays level, with no contrast from its neighbours either.
 
-    Creak has no pitch to measure, and is not held against anyone.
+    Creak has no pitch to measure, so beside it the least movement of any tone will do.
     """
-    if tone == 1 or rimes[index].voiced_share < 0.7:
+    rime = rimes[index]
+    creaky = rime.voiced_share < 0.7
+    if tone == 1 or (creaky and rime.voiced_share * rime.length_s < SURE_VOICING_S):
         return False
     pitch_st = np.concatenate([rime.pitch_st for rime in rimes[max(index - 1, 0) : index + 2]])
     known = np.sort(pitch_st[~np.isnan(pitch_st)])
     trim = len(known) // 20
-    return bool(known[-1 - trim] - known[trim] < LEAST_MOVEMENT_ST[tone])
+    return bool(known[-1 - trim] - known[trim] < LEAST_MOVEMENT_ST[3 if creaky else tone])
 
 
 def _neutral(row: Floats, heard: int, syllable: Syllable) -> Judgement:

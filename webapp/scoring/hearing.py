@@ -12,6 +12,7 @@ from webapp.messages import N_
 from webapp.scoring.alignment import Alignment, Posteriors, align
 from webapp.scoring.contours import Rime, rimes_of
 from webapp.scoring.features import Sound, Spans
+from webapp.scoring.mismatch import mismatch
 from webapp.scoring.networks import TrainedLayers
 from webapp.scoring.phones import WHISPER
 from webapp.scoring.result import Problem
@@ -29,7 +30,9 @@ REASONS: dict[Problem, str] = {
     "noise": N_("There is noise but no clear speech. Move closer or somewhere quieter."),
     "quiet": N_("The recording is too quiet to judge. Move closer to the microphone or speak up."),
     "clipped": N_("The recording is so loud that it is clipped. Move back from the microphone."),
-    "whispered": N_("That sounded whispered, and a whisper has no pitch. Use your full voice."),
+    "whispered": N_(
+        "That sounded whispered, with no pitch to judge. Use your full voice, near the microphone."
+    ),
     "cut_off": N_("The recording cut off part of the speech. Start it, then say the whole word."),
     "too_few": N_("There were fewer syllables than the target has. Say all of it, once."),
     "too_many": N_("There were more syllables than the target has. Say only the target, once."),
@@ -67,8 +70,6 @@ def hear(
     peak_db = sound.track.level_db.max()
     if peak_db < SILENT_DB:
         return "silent"
-    if peak_db < QUIET_DB:
-        return "quiet"
     if _is_clipped(samples):
         return "clipped"
 
@@ -76,18 +77,21 @@ def hear(
     speech = heard.speech
     if heard.phones[:, WHISPER].sum() > max(speech.sum(), LEAST_SPEECH_STEPS):
         return "whispered"
+    if peak_db < QUIET_DB:
+        return "quiet"
     if np.count_nonzero(speech > 0.8) < LEAST_SPEECH_STEPS:
         return "noise"
     if np.count_nonzero(sound.in_steps(sound.track.voiced)[speech > 0.5]) < LEAST_VOICED_FRAMES:
         return "whispered"
-    loud = sound.in_steps(sound.track.level_db).max(1) > peak_db - CUT_OFF_DB
+    level_db = sound.in_steps(sound.track.level_db).max(1)
+    loud = level_db > peak_db - CUT_OFF_DB
     if live and (loud & (speech > 0.5))[[0, -1]].any():
         return "cut_off"
 
     alignment = align(heard, spellings)
     if alignment is None:
         return "too_few"
-    return _miscount(heard, alignment) or Hearing(
+    return mismatch(heard, alignment, level_db) or Hearing(
         sound, alignment, rimes_of(sound.track, alignment.spans)
     )
 
@@ -103,10 +107,3 @@ def _is_clipped(samples: Floats) -> bool:
     loud = blocks[level > level.max() / 5.5, ::3].ravel()
     ceiling = np.partition(loud, rank := len(loud) * 98 // 100)[rank]
     return bool(np.mean(loud > 0.8 * ceiling) > (0.3 if ceiling > 0.9 else 0.45))
-
-
-def _miscount(heard: Posteriors, alignment: Alignment) -> Problem | None:
-    excess = heard.onsets.sum() - len(alignment.spans)
-    if abs(excess) > 1.2 + 0.2 * len(alignment.spans):
-        return "too_many" if excess > 0 else "too_few"
-    return None

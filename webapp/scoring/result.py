@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, SupportsFloat
 
 from webapp.scoring.voice import VoiceProfile
@@ -36,7 +36,8 @@ class SyllableResult:
     """One judged syllable.
 
     `heard` is decided without the target's tones. `confidence` (0 to 1) is in the verdict.
-    `target` starts where `contour` does, and lasts as long as a native's would at this tempo.
+    `target` starts where `contour` does, and lasts as long as it does if the syllable is correct,
+    or else as long as a native's would at this tempo.
     """
 
     pinyin: str
@@ -79,8 +80,8 @@ class Result:
     reason: str | None = None
     syllables: tuple[SyllableResult, ...] = ()
     advice: str | None = None
-    scale: VoiceProfile = VoiceProfile()
-    voice: VoiceProfile = VoiceProfile()
+    scale: VoiceProfile = field(default_factory=VoiceProfile)
+    voice: VoiceProfile = field(default_factory=VoiceProfile)
 
     @property
     def accepted(self) -> bool:

@@ -28,7 +28,9 @@ METHODS: dict[str, Method] = {
     "tang-yin-mlp": tang_yin.MLP,
 }
 DEFAULT_METHOD = "tonetrace"
-DRIFT_ST = 1.5
+DRIFT_ST = 1.0
+TEMPOS = (0.85, 1.4)
+NEUTRAL_SHARE = 0.55
 
 
 def score(
@@ -74,6 +76,12 @@ def _scale(voice: VoiceProfile, profile: VoiceProfile | None) -> VoiceProfile:
     return VoiceProfile(voice.centre_st + float(drift_st), profile.span_st, profile.syllables)
 
 
+def _tempo(hearing: Hearing, heard: list[int], models: ModelStore) -> float:
+    """The speaker's length for a rime over a native's, within what is worth copying."""
+    said_s = np.array([rime.length_s for rime in hearing.rimes])
+    return float(np.clip(np.median(said_s / native_shapes(heard, models)[1]), *TEMPOS))
+
+
 def _syllables(
     hearing: Hearing,
     target: Target,
@@ -88,13 +96,14 @@ def _syllables(
         for s, j in zip(syllables, judgements, strict=True)
     ]
     shapes, native_s = native_shapes(shown, models)
-    said_s = np.array([rime.length_s for rime in hearing.rimes])
-    results = []
+    tempo = _tempo(hearing, [j.heard for j in judgements], models)
+    results: list[SyllableResult] = []
     for index, (syllable, judgement) in enumerate(zip(syllables, judgements, strict=True)):
         rime = hearing.rimes[index]
-        length_s = said_s[index]
-        if index and judgement.verdict != "correct" and NEUTRAL in (shown[index], judgement.heard):
-            length_s = native_s[index] * said_s[index - 1] / native_s[index - 1]
+        length_s = rime.length_s if judgement.verdict == "correct" else native_s[index] * tempo
+        if index and shown[index] == NEUTRAL and judgement.verdict != "correct":
+            before = results[-1].target
+            length_s = min(length_s, max(NEUTRAL_SHARE * (before.end_s - before.start_s), 0.07))
         levels = scale.level_of(rime.pitch_st)
         results.append(
             SyllableResult(

@@ -34,7 +34,7 @@ def in_room(samples: Floats, response: Floats) -> Floats:
     """Speech in a room, at the same times and about the same level."""
     delay = int(np.abs(response).argmax())
     wet: Floats = fftconvolve(samples, response[: len(samples) + delay])[delay:][: len(samples)]
-    return wet * (np.abs(samples).max() / (np.abs(wet).max() + np.float32(1e-9)))
+    return np.asarray(wet * (np.abs(samples).max() / (np.abs(wet).max() + np.float32(1e-9))))
 
 
 def coloured(samples: Floats, rng: Random) -> Floats:
@@ -63,7 +63,7 @@ class Surroundings:
     """A stock of invented rooms, and of noises made from recordings, speech and chance."""
 
     def __init__(self, recorded: Sequence[Floats], speech: Sequence[Floats], rng: Random) -> None:
-        self.rooms = [_room(rng) for _ in range(300)]
+        self.rooms = [_room(rng) for _ in range(1000)]
         length = 10 * SAMPLE_RATE
         self.noises = []
         for _ in range(40):
@@ -80,7 +80,7 @@ class Surroundings:
 
     def heard(self, samples: Floats, rng: Random) -> Floats:
         """Speech in random surroundings, often quiet ones."""
-        if rng.random() < 0.3:
+        if rng.random() < 0.33:
             samples = in_room(samples, self.rooms[rng.integers(len(self.rooms))])
         if rng.random() < 0.7:
             samples = coloured(samples, rng)
@@ -98,7 +98,9 @@ class Surroundings:
             for _ in range(rng.integers(4, 14))
         ]
         mixed = np.sum([excerpt(t, length, rng) * 10 ** rng.uniform(-0.4, 0) for t in talkers], 0)
-        return _unit(coloured(in_room(mixed, self.rooms[rng.integers(len(self.rooms))]), rng))
+        if rng.random() < 0.6:
+            mixed = in_room(mixed, self.rooms[rng.integers(len(self.rooms))])
+        return _unit(coloured(mixed, rng))
 
     def _clatter(self, length: int, rng: Random) -> Floats:
         """Knocks, clinks, breaths and beeps."""
@@ -115,7 +117,7 @@ class Surroundings:
 
 
 def _unit(samples: Floats) -> Floats:
-    return (samples / (samples.std() + 1e-9)).astype(np.float32)
+    return np.asarray((samples / (samples.std() + 1e-9)).astype(np.float32))
 
 
 def _hiss(length: int, rng: Random) -> Floats:
@@ -132,12 +134,14 @@ def _hum(length: int, rng: Random) -> Floats:
 
 
 def _room(rng: Random) -> Floats:
-    """The direct sound, then a tail of noise whose treble dies first."""
-    time_s = np.arange(round(0.7 * SAMPLE_RATE)) / SAMPLE_RATE
-    decay = 10 ** (-3 * time_s / rng.uniform(0.15, 1.0))
-    treble, bass = rng.normal(size=(2, len(time_s)))
-    tail = treble * decay**1.5 + 2 * uniform_filter1d(bass, 8) * decay
-    tail[: rng.integers(30, 200)] = 0
-    response = tail / np.linalg.norm(tail) * 10 ** (rng.uniform(-12, 8) / 20)
-    response[0] = 1
+    """The direct sound, a few echoes, then a tail of noise whose treble dies first."""
+    time_s = np.arange(SAMPLE_RATE) / SAMPLE_RATE
+    decay = 10 ** (-3 * time_s / np.exp(rng.uniform(np.log(0.2), np.log(2.0))))
+    treble, middle, bass = rng.normal(size=(3, len(time_s)))
+    tail = treble * decay**1.5 + 2 * uniform_filter1d(middle, 8) * decay
+    tail += rng.uniform(0, 6) * uniform_filter1d(bass, 50) * decay ** rng.uniform(0.3, 1)
+    tail[rng.integers(50, 900, 8)] += rng.normal(0, 8, 8)
+    tail[: rng.integers(20, 150)] = 0
+    response = tail / np.linalg.norm(tail) * 10 ** (rng.uniform(-12, 11) / 20)
+    response[0] = max(1, 1.01 * np.abs(response).max())
     return np.asarray(response, dtype=np.float32)

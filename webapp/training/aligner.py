@@ -9,13 +9,13 @@ from webapp.audio import Floats
 from webapp.scoring.features import Sound, aligner_inputs
 from webapp.scoring.networks import ALIGNER_SPACINGS, Array, step_network
 from webapp.scoring.phones import PHONES, SILENCE, WHISPER
-from webapp.training.acoustics import coloured, excerpt, whispered, with_noise
+from webapp.training.acoustics import coloured, excerpt
 from webapp.training.examples import Examples
 from webapp.training.fitting import LearningLayers, batches, fit, pack
 from webapp.training.utterance import STEP
 
 WIDTH = 128
-EPOCHS = 4
+EPOCHS = 5
 ONSET_WEIGHT = 4.0
 
 
@@ -53,22 +53,12 @@ def _example(examples: Examples) -> tuple[NDArray[np.float16], NDArray[np.int_],
             phones = np.pad(phones, 5)
         onsets = np.zeros(len(phones), np.float32)
     else:
-        example = examples.draw(margin=25)
-        samples, phones = example.samples, example.plan.phones()
+        whisper = chance < 0.11
+        example = examples.draw(margin=50 if chance > 0.8 else 18, whisper=whisper)
+        samples, phones = example.samples, example.alignment.phones
+        phones = np.where(whisper & (phones != SILENCE), WHISPER, phones)
         onsets = np.zeros(len(phones), np.float32)
-        np.add.at(
-            onsets,
-            np.clip(example.plan.spans[:, :1] + [-1, 0, 1], 0, len(phones) - 1),
-            [0.2, 0.6, 0.2],
-        )
-        if chance < 0.11:
-            samples = examples.surroundings.heard(whispered(example.plan.spoken(), rng), rng)
-            phones = np.where(phones == SILENCE, SILENCE, WHISPER)
-        elif chance < 0.35:
-            # Many clips are trimmed close; without this, the start of a file would mean speech.
-            before, after = rng.integers(0, 25, 2)
-            phones, onsets = np.pad(phones, (before, after)), np.pad(onsets, (before, after))
-            samples = np.pad(samples, (before * STEP, after * STEP))
-            samples = with_noise(samples, noise, rng.uniform(7, 25 if chance < 0.28 else 70), rng)
+        around = np.clip(example.alignment.spans[:, :1] + [-1, 0, 1], 0, len(phones) - 1)
+        np.add.at(onsets, around.astype(int), [0.2, 0.6, 0.2])
     inputs = aligner_inputs(Sound.of(samples))[: len(phones)].astype(np.float16)
     return inputs, phones[: len(inputs)], np.minimum(onsets[: len(inputs)], 1)

@@ -13,6 +13,7 @@ from webapp.training.shapes import (
     FINAL_LENGTHS,
     NEUTRAL_LENGTH,
     NEUTRAL_SHAPES,
+    beyond_neutral,
     full_shape,
     neutral_shape,
 )
@@ -27,8 +28,8 @@ WRONG_STARTS = {
     3: (Grade.TOO_LOW, (0.6, 1.4)),
     4: (Grade.TOO_HIGH, (3.4, 4.8)),
 }
-# (preceding tone, own tone) where a weakened own tone has a neutral's pitch, and so is no fault.
-TRACELESS = {(1, 3), (2, 3), (4, 3), (2, 4), (3, 2)}
+# A weakened tone whose pitch stays closer than this to a good neutral's is no fault.
+LEAST_TRACE_LEVELS = 0.6
 
 
 def retoned(plan: Plan, scale: VoiceProfile, rng: Random) -> Plan:
@@ -99,12 +100,15 @@ def weakened(plan: Plan, index: int, scale: VoiceProfile, rng: Random) -> Plan:
 def made_faulty(plan: Plan, index: int, scale: VoiceProfile, rng: Random) -> Plan:
     """A syllable after a full tone, with one of Tang and Yin's faults of the neutral tone."""
     after, own = plan.grades[index - 1 : index + 1]
-    kind = rng.integers(2 if own == NEUTRAL or (after, own) in TRACELESS else 3)
-    if kind == 2:
-        return weakened(plan, index, scale, rng)
+    if own != NEUTRAL and rng.random() < 0.5:
+        weak = weakened(plan, index, scale, rng)
+        if beyond_neutral(scale.level_of(_rime_st(weak, index)), after) >= LEAST_TRACE_LEVELS:
+            return weak
     if own != NEUTRAL:
         plan = made_neutral(plan, index, scale, rng)
-    return started_wrongly(plan, index, scale, rng) if kind else held_too_long(plan, index, rng)
+    if rng.random() < 0.5:
+        return started_wrongly(plan, index, scale, rng)
+    return held_too_long(plan, index, rng)
 
 
 def flattened(plan: Plan, wobble_st: float = 0.0) -> Plan:
@@ -127,6 +131,16 @@ def creaky(plan: Plan, floor_st: float, rng: Random) -> Plan:
     frames[:, 1] -= low * drop
     frames[:, 2] -= low * rng.uniform(0, 10)
     return replace(plan, frames=frames)
+
+
+def released(plan: Plan, rng: Random) -> Plan:
+    """The last rime fading out on a jump in pitch, as some voices do when they stop."""
+    end = rime_frames(plan.spans, -1).stop
+    start = end - min(rng.integers(3, 8), plan.rime_steps[-1] // 2)
+    release = np.clip((np.arange(len(plan.frames)) - start) / rng.uniform(2, 5), 0, 1)
+    return replace(
+        plan, frames=plan.frames + release[:, None] * [0, rng.uniform(-3, 6), -rng.uniform(6, 18)]
+    )
 
 
 def broken(plan: Plan, index: int, rng: Random) -> Plan:

@@ -9,8 +9,8 @@ from tqdm import tqdm
 
 from webapp.audio import SAMPLE_RATE, Floats
 from webapp.audio.pitch import to_semitones
-from webapp.mandarin.pinyin import NEUTRAL
-from webapp.scoring.grading import FULL_TONES
+from webapp.mandarin.pinyin import FULL_TONES, NEUTRAL
+from webapp.scoring.correction import corrected
 from webapp.scoring.hearing import Hearing, hear
 from webapp.scoring.result import Verdict
 from webapp.scoring.scorer import METHODS, score
@@ -21,7 +21,7 @@ from webapp.training.acoustics import excerpt, in_room, with_noise
 from webapp.training.corpus import Clip, Corpus
 from webapp.training.examples import WELL_VOICED, own_scale
 from webapp.training.figures import EVERYONE, Scoreboard
-from webapp.training.trials import Examiner
+from webapp.training.trials import Examiner, asked_as_neutral, wrong_targets
 from webapp.training.utterance import Plan, Utterance
 
 SYLLABLES = "Isolated syllables"
@@ -82,6 +82,8 @@ class Evaluation:
             examiner.natural(materials)
             replace(examiner, profile=profile).natural([f"{materials[0]}, with a profile"])
 
+        self._correct(clip, samples)
+
         hearing = examiners[0].hearing
         utterance = None
         if isinstance(hearing, Hearing):
@@ -105,6 +107,20 @@ class Evaluation:
                     replace(examiner, profile=profile).constructed(
                         f"{THREE_WAY}, with a profile", truth
                     )
+
+    def _correct(self, clip: Clip, samples: Floats) -> None:
+        """Take the clip as a wrong attempt at another target, correct it, and score that."""
+        targets = [target for _, target in wrong_targets(clip)]
+        if len(clip.tones) > 1 and set(clip.tones) <= set(FULL_TONES):
+            targets.append(asked_as_neutral(clip))
+        if not targets or clip.kind == "sentence":
+            return
+        target = targets[self.rng.integers(len(targets))]
+        result = score(samples, target, models=self.models)
+        if result.status == "scored" and not result.accepted:
+            for examiner in self._examiners(clip, corrected(samples, result)):
+                accepted = all(verdict == "correct" for _, verdict in examiner.ask(target))
+                examiner.count(["Wrong attempts, corrected"], "accepted", [accepted])
 
     def _materials(self, clip: Clip) -> list[str]:
         if clip.kind == "sentence":
@@ -166,7 +182,7 @@ def can_be_constructed(utterance: Utterance) -> bool:
 def three_ways(
     utterance: Utterance, models: ModelStore, rng: np.random.Generator
 ) -> list[tuple[Verdict, Plan]]:
-    """The second syllable as a good neutral, a faulty one, and its own tone. All are resynthesised."""
+    """The second syllable resynthesised as a good neutral, a faulty one, and its own tone."""
     plan, scale = Plan.of(utterance), own_scale(utterance, models)
     return [
         ("correct", construction.made_neutral(plan, 1, scale, rng)),

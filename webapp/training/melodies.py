@@ -50,15 +50,45 @@ def fit_melodies(utterances: Sequence[Utterance]) -> dict[str, Floats]:
     for b, t, a in product(range(NEUTRAL + 1), range(1, NEUTRAL + 1), range(NEUTRAL + 1)):
         placed = (tone == t) & ((after == EDGE) == (a == EDGE))
         led = placed & (before == b)
-        choices = [led & (after == a) & (word > 0), led & (word > 0), led, placed, tone == t]
+        choices = [
+            led & (after == a) & (word > 0),
+            led & (word > 0),
+            (tone == t) & (before == b) & (word > 0),
+            led,
+            placed,
+            tone == t,
+        ]
         chosen = next((c for c in choices if c.sum() >= ENOUGH), choices[-1] | (not any(tone == t)))
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-            table[b, t, a] = _smoothed(np.nanmedian(tokens[chosen], axis=0))
+            table[b, t, a] = _smoothed(
+                np.nanmedian(_clearer_half(tokens[chosen], t), axis=0),
+                falls=t in (4, NEUTRAL) and (b, t) != (3, NEUTRAL),
+            )
     return {"levels": table[..., :POINTS], "lengths_s": table[..., POINTS]}
 
 
-def _smoothed(row: Floats) -> Floats:
-    """The levels with gaps filled, lightly smoothed and kept on the scale; then the length."""
+def _clearer_half(tokens: Floats, tone: int) -> Floats:
+    """The tokens that best show the tone: a model to copy should not be an average mumble."""
+    if tone == NEUTRAL:
+        return tokens
+    levels = tokens[:, :POINTS]
+    clarity = {
+        1: np.nanmean(levels, axis=1),
+        2: np.nanmean(levels[:, POINTS // 2 :], axis=1),
+        3: -np.nanmean(levels[:, POINTS // 2 : -1], axis=1),
+        4: np.nanmean(levels[:, :4], axis=1) - np.nanmean(levels[:, -3:], axis=1),
+    }[tone]
+    return tokens[np.argsort(-clarity)[: len(tokens) // 2 + 1]]
+
+
+def _smoothed(row: Floats, *, falls: bool) -> Floats:
+    """The levels with gaps filled, lightly smoothed and kept on the scale; then the length.
+
+    A falling contour is kept from turning up again: that is the voice fading, not a thing to copy.
+    """
     known = np.flatnonzero(~np.isnan(row[:POINTS]))
     padded = np.interp(np.arange(-1, POINTS + 1), known, row[known])
+    if falls:
+        peak = int(padded[: POINTS // 2].argmax())
+        padded[peak:] = np.minimum.accumulate(padded[peak:])
     return np.append(np.clip(np.convolve(padded, [0.25, 0.5, 0.25], "valid"), 1, 5), row[POINTS])

@@ -12,7 +12,9 @@ from webapp.messages import InputError
 from webapp.scoring.features import Sound
 from webapp.scoring.networks import TrainedLayers
 from webapp.scoring.store import ModelStore
+from webapp.training.acoustics import Surroundings
 from webapp.training.aligner import train_aligner
+from webapp.training.cleaning import cleaned
 from webapp.training.corpus import Clip, Corpus
 from webapp.training.examples import Examples
 from webapp.training.labelling import Unlabelled, label_phones
@@ -21,8 +23,11 @@ from webapp.training.papers import train_paper_models
 from webapp.training.tones import tone_examples, train_tones
 from webapp.training.utterance import Utterance
 
-ALIGNER_EXAMPLES_PER_CLIP = 6
-TONE_EXAMPLES_PER_CLIP = 16
+ALIGNER_EXAMPLES_PER_CLIP = 5
+DRAFT_EXAMPLES_PER_CLIP = 2
+DRAFT_EPOCHS = 2
+TONE_EXAMPLES_PER_CLIP = 15
+TONE_EPOCHS = 5
 LEAST_CLIPS = 100
 
 
@@ -42,11 +47,17 @@ def train_models(corpus: Corpus, models: ModelStore, leave_out: Sequence[str], s
     rng = np.random.default_rng(seed)
     utterances = aligned_utterances(clips, rng)
     models.save("melodies", fit_melodies(utterances))
-    examples = Examples(utterances, list(corpus.noises(held_out=False).values()), models, rng)
+    speech = [u.part(0, len(u.tones), margin=2).samples for u in utterances]
+    surroundings = Surroundings(list(corpus.noises(held_out=False).values()), speech, rng)
+    examples = Examples(utterances, surroundings, models, rng)
     models.save("aligner", train_aligner(examples, ALIGNER_EXAMPLES_PER_CLIP * len(clips)))
     aligner = TrainedLayers(models["aligner"])
+
+    stock = tone_examples(examples, aligner, DRAFT_EXAMPLES_PER_CLIP * len(clips))
+    draft = TrainedLayers(train_tones(stock, DRAFT_EPOCHS, rng))
+    examples = Examples(cleaned(utterances, draft), surroundings, models, rng)
     stock = tone_examples(examples, aligner, TONE_EXAMPLES_PER_CLIP * len(clips))
-    models.save("tones", train_tones(stock, rng))
+    models.save("tones", train_tones(stock, TONE_EPOCHS, rng))
     train_paper_models(utterances, models, rng)
     models.save_speakers(sorted({clip.speaker for clip in clips}))
 
@@ -58,8 +69,8 @@ def aligned_utterances(clips: Sequence[Clip], rng: np.random.Generator) -> list[
         samples = clip.samples()
         sound = Sound.of(samples)
         unlabelled.append(Unlabelled.of(sound, clip.spellings))
-        # The autocorrelation is as large as the audio, and training does not use this copy.
-        recordings.append((samples, replace(sound.track, periodicity=np.empty((0, 0), np.float32))))
+        # The spectra are as large as the audio, and training does not use this copy.
+        recordings.append((samples, replace(sound.track, spectra=np.empty((0, 0), np.float32))))
     speakers = defaultdict(list)
     for clip, recording, alignment in zip(
         clips, recordings, label_phones(unlabelled, rng), strict=True

@@ -21,8 +21,8 @@ NEUTRAL_SHAPES: dict[int, tuple[Range, Range, Range]] = {
     4: ((1.0, 2.2), (-0.9, 0.0), (-17, -4)),
     NEUTRAL: ((1.3, 3.2), (-1.2, 0.0), (-9, 0)),
 }
-NEUTRAL_LENGTH: Range = (0.3, 0.7)
-FINAL_LENGTHS: dict[int, Range] = {1: (0.8, 1.5), 2: (0.85, 1.5), 3: (0.85, 1.6), 4: (0.6, 1.3)}
+NEUTRAL_LENGTH: Range = (0.3, 0.75)
+FINAL_LENGTHS: dict[int, Range] = {1: (0.75, 1.5), 2: (0.8, 1.5), 3: (0.85, 1.6), 4: (0.55, 1.3)}
 
 
 def neutral_shape(after: int, frames: int, rng: np.random.Generator) -> Doubles:
@@ -30,6 +30,13 @@ def neutral_shape(after: int, frames: int, rng: np.random.Generator) -> Doubles:
     start, change, _ = NEUTRAL_SHAPES[after]
     progress = np.linspace(0, 1, frames) ** rng.uniform(0.6, 1.3)
     return rng.uniform(*start) + rng.uniform(*change) * progress
+
+
+def beyond_neutral(levels: Doubles, after: int) -> float:
+    """How many levels a contour strays, at its furthest, outside every `neutral_shape`."""
+    start, change, _ = NEUTRAL_SHAPES[after]
+    low, high = np.array(start)[:, None] + np.outer(change, np.linspace(0, 1, len(levels)))
+    return float(gaussian_filter1d(np.maximum(low - levels, levels - high), 1.5).max())
 
 
 def full_shape(
@@ -52,11 +59,12 @@ def full_shape(
         low = between(0.5, 1.3)
         start = low + (between(1.0, 2.4) if after in (1, 2) or alone else between(0.4, 1.7))
         if rng.random() < (0.65 if final else 0.15):
-            turn = between(0.35, 0.55)
-            end = low + between(0.8, 2.8 if final else 1.8)
-            knots = [(0.0, start), (turn, low), (turn + 0.15, low + 0.1), (1.0, end)]
+            turn = between(0.45, 0.78)
+            floor = between(0.35 if alone else 0.22, min(turn - 0.05, 0.55))
+            end = low + between(0.6, 2.8 if final and turn > 0.55 else 1.8)
+            knots = [(0.0, start), (floor, low), (turn, low + 0.1), (1.0, end)]
         else:
-            knots = [(0.0, start), (between(0.4, 0.8), low + between(0, 0.3)), (1.0, low)]
+            knots = [(0.0, start), (between(0.3, 0.8), low + between(0, 0.3)), (1.0, low)]
     else:
         peak = between(4.6, 5.6) - (between(0.2, 1.1) if after == 4 else 0)
         end = between(0.7, 2.2) if final else between(1.3, 3.2)

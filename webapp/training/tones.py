@@ -17,8 +17,7 @@ from webapp.scoring.networks import Array, Layer, tone_network
 from webapp.training.examples import Examples
 from webapp.training.fitting import LearningLayers, batches, fit, pack, starts
 
-WIDTHS = {"step": 96, "step_out": 48, "syllable": 160, "syllable_out": len(Grade)}
-EPOCHS = 4
+WIDTHS = {"step": 128, "step_out": 48, "syllable": 192, "syllable_out": len(Grade)}
 DROPOUT = 0.1
 SMOOTHING = 0.01
 
@@ -30,19 +29,21 @@ def tone_examples(examples: Examples, aligner: Layer, count: int) -> list[Graded
     rng = examples.rng
     stock = []
     for _ in trange(count, desc="Tone examples", mininterval=2):
-        example = examples.draw(margin=8)
+        example = examples.draw(margin=12)
         sound = Sound.of(example.samples)
-        if alignment := align(Posteriors.of(sound, aligner), example.plan.utterance.spellings):
+        if alignment := align(Posteriors.of(sound, aligner), example.spellings):
             # A profile may be missing, rough, or somebody else's.
             error_st = rng.normal(0, 1.5 if rng.random() < 0.85 else 8)
             centre_st = example.centre_st + error_st if rng.random() < 0.35 else None
             inputs = tone_inputs(sound, alignment.spans, centre_st)
             compact = replace(inputs, steps=inputs.steps.astype(np.float16))
-            stock.append((compact, np.array(example.plan.grades)))
+            stock.append((compact, np.array(example.grades)))
     return stock
 
 
-def train_tones(stock: Sequence[Graded], rng: np.random.Generator) -> dict[str, Floats]:
+def train_tones(
+    stock: Sequence[Graded], epochs: int, rng: np.random.Generator
+) -> dict[str, Floats]:
     """Fit one tone network."""
     layers = LearningLayers(WIDTHS, dropout=DROPOUT)
 
@@ -63,5 +64,5 @@ def train_tones(stock: Sequence[Graded], rng: np.random.Generator) -> dict[str, 
         )
 
     return fit(
-        layers, loss_of, batches([len(each.steps) for each, _ in stock], EPOCHS, rng), "Tones"
+        layers, loss_of, batches([len(each.steps) for each, _ in stock], epochs, rng), "Tones"
     )

@@ -6,9 +6,8 @@ A refusal is a miss in heard, accepted, neutral accepted and caught, and is neve
 from dataclasses import dataclass
 from itertools import pairwise
 
-from webapp.mandarin.pinyin import NEUTRAL
+from webapp.mandarin.pinyin import FULL_TONES, NEUTRAL
 from webapp.mandarin.target import Target, parse_target
-from webapp.scoring.grading import FULL_TONES
 from webapp.scoring.hearing import Hearing
 from webapp.scoring.judgement import Method
 from webapp.scoring.result import Problem, Verdict
@@ -102,7 +101,7 @@ def wrong_targets(clip: Clip) -> list[tuple[int, Target]]:
 
 
 def asked_as_neutral(clip: Clip) -> Target:
-    """The clip's word with its second syllable neutral, and that syllable's real tone as its own."""
+    """The clip's word with its second syllable neutral, and its real tone as its own."""
     own = _spoken_tones(clip)
     return _spelt(clip, [own[0], NEUTRAL, *own[2:]], own)
 

@@ -1,12 +1,11 @@
 """Speech with known syllable times, and plans for saying it differently."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import soxr
 from numpy.typing import ArrayLike, NDArray
-from scipy.ndimage import uniform_filter1d
 
 from webapp.audio import SAMPLE_RATE, Floats
 from webapp.audio.frames import HOP
@@ -29,7 +28,7 @@ class Utterance:
     spellings: tuple[str, ...]
     tones: tuple[int, ...]
     speaker: str = ""
-    voice: VoiceProfile = VoiceProfile()
+    voice: VoiceProfile = field(default_factory=VoiceProfile)
 
     @property
     def spans(self) -> Spans:
@@ -135,7 +134,9 @@ class Plan:
             self, frames=np.column_stack([self.frames[:, 0], pitch_st, self.frames[:, 2]])
         )
 
-    def with_rime(self, index: int, grade: int, pitch_st: Doubles, gain_db: ArrayLike) -> "Plan":
+    def with_rime(
+        self, index: int, grade: int, pitch_st: Doubles, gain_db: Doubles | float
+    ) -> "Plan":
         """With one rime's pitch replaced and its gain changed; a voiced onset glides into it."""
         frames = self.frames.copy()
         rime = rime_frames(self.spans, index)
@@ -154,7 +155,7 @@ class Plan:
 
     def phones(self) -> NDArray[np.int_]:
         """The phone in each step."""
-        return self.utterance.alignment.phones[(self.frames[1::2, 0] // 2).astype(int)]
+        return np.asarray(self.utterance.alignment.phones[(self.frames[1::2, 0] // 2).astype(int)])
 
     def spoken(self) -> Floats:
         """The samples. Formants move by resampling, which the resynthesis allows for."""
@@ -163,10 +164,12 @@ class Plan:
         source, pitch_st, gain_db = rows.T
         utterance = self.utterance
         samples = resynthesise(
-            utterance.samples, utterance.track, source, pitch_st - 12 * np.log2(self.formants)
+            utterance.samples,
+            utterance.track,
+            source,
+            pitch_st - 12 * np.log2(self.formants),
+            gain_db,
         )
-        gain = 10 ** (uniform_filter1d(gain_db, 3) / 20)
-        samples *= np.interp(np.arange(len(samples)) / HOP, np.arange(len(gain)), gain)
         if self.formants != 1:
             samples = soxr.resample(samples, SAMPLE_RATE * self.formants, SAMPLE_RATE, "LQ")
         return np.resize(samples, count * HOP)

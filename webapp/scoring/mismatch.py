@@ -1,0 +1,87 @@
+"""Whether a recording plainly is not the target: another length, or only background talk.
+
+Counting onsets is not enough: a creaky third tone can sound like two, and yǔyán like one. So a
+small difference needs a second witness, in how badly the target then fits.
+"""
+
+import numpy as np
+from scipy.ndimage import maximum_filter1d
+
+from webapp.audio import Floats
+from webapp.scoring.alignment import Alignment, Posteriors
+from webapp.scoring.phones import SILENCE
+from webapp.scoring.result import Problem
+
+PLAIN_DIFFERENCE = 1.25
+SMALL_DIFFERENCE = 0.6
+# Fast speech loses onsets, so both differences grow with each syllable past the second.
+SLACK_PER_SYLLABLE = 0.25
+MISFIT = 1.1
+MISSING_ONSET = 0.05
+MISSING_RIME_STEPS = 4.0
+ABOVE_BACKGROUND_DB = (10, 16)
+SYLLABLE_STEPS = 17
+LEAST_SILENT_STEPS = 5
+LEAST_MARGIN_DB = 5.0
+
+
+def mismatch(heard: Posteriors, alignment: Alignment, level_db: Floats) -> Problem | None:
+    """The refusal, if there is one. `level_db` has a value for each step."""
+    wanted = len(alignment.spans)
+    slack = SLACK_PER_SYLLABLE * max(wanted - 2, 0)
+    clear = _clear_of_background(heard, level_db)
+    extra = heard.onsets @ clear - wanted - slack
+    if extra > PLAIN_DIFFERENCE or (
+        extra > SMALL_DIFFERENCE and _misfit(heard, alignment, clear) > MISFIT
+    ):
+        return "too_many"
+    if _is_background(heard, alignment, level_db, heard.onsets.sum() - wanted - slack):
+        return "noise"
+    missing = wanted - heard.onsets.sum() - slack
+    if missing > PLAIN_DIFFERENCE or (
+        missing > SMALL_DIFFERENCE and _has_phantom(heard, alignment)
+    ):
+        return "too_few"
+    return None
+
+
+def _is_background(heard: Posteriors, alignment: Alignment, level_db: Floats, extra: float) -> bool:
+    """Whether the supposed syllables fail to stand out from the rest, as in a crowd's murmur.
+
+    The more doubtful they are, the further they must stand out. The weights were set on babble
+    made of training speech, against words in the same babble at 10 dB.
+    """
+    spoken = alignment.phones != SILENCE
+    if np.count_nonzero(~spoken) < LEAST_SILENT_STEPS:
+        return False
+    margin_db = np.percentile(level_db[spoken], 80) - np.median(level_db[~spoken])
+    not_speech = 1 - np.average(heard.speech, weights=10 ** (level_db / 10))
+    misfit = _misfit(heard, alignment, np.ones_like(level_db))
+    doubt_db = 20 * not_speech + 2 * np.clip(extra, 0, 3) + 2 * misfit - 1.5
+    return bool(margin_db < max(LEAST_MARGIN_DB, doubt_db))
+
+
+def _clear_of_background(heard: Posteriors, level_db: Floats) -> Floats:
+    """From 0 to 1 for each step: whether what follows stands out from the noise between words."""
+    silence = heard.phones[:, SILENCE] > 0.5
+    if np.count_nonzero(silence) < LEAST_SILENT_STEPS:
+        return np.ones_like(level_db)
+    following_db = maximum_filter1d(level_db, SYLLABLE_STEPS, origin=-(SYLLABLE_STEPS // 2))
+    above_db = following_db - np.median(level_db[silence])
+    return np.asarray(np.interp(above_db, ABOVE_BACKGROUND_DB, (0, 1)).astype(np.float32))
+
+
+def _misfit(heard: Posteriors, alignment: Alignment, clear: Floats) -> float:
+    """The mean log odds of the likeliest phone against the aligned one, over the speech."""
+    aligned = heard.phones[np.arange(len(clear)), alignment.phones]
+    odds = np.log((heard.phones.max(1) + 0.01) / (aligned + 0.01))
+    return float(np.average(odds, weights=heard.speech * clear + 1e-6))
+
+
+def _has_phantom(heard: Posteriors, alignment: Alignment) -> bool:
+    """Whether some syllable had to be placed where there is no onset, or next to no speech."""
+    speech = heard.speech
+    onsets = [heard.onsets[max(start - 2, 0) : start + 3].sum() for start in alignment.spans[1:, 0]]
+    rimes = [speech[start:end].sum() for _, start, end in alignment.spans]
+    weakest = min(onsets, default=1)
+    return bool(weakest < MISSING_ONSET or (weakest < 0.5 and min(rimes) < MISSING_RIME_STEPS))
