@@ -56,6 +56,7 @@ def test_a_lesson_leads_into_practice(room, clip):
     room.goto("/")
     room.get_by_role("link", name="Library").click()
     room.get_by_role("link", name="The neutral tone").click()
+    room.wait_for_load_state()  # The buttons are drawn before their script has run.
     button(room, "Hear 妈妈").click()
     expect(room.get_by_role("status")).to_have_text("Model: the melody, hummed.")
     room.get_by_role("link", name="Practise this").click()
