@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.ndimage import binary_opening
 
 from tests.harness import in_a_room, silence, vowel
 from webapp.audio import MAX_RECORDING_S, SAMPLE_RATE, live
@@ -83,6 +84,20 @@ def test_speech_from_the_first_sample_is_noticed():
     assert stop_s < 1.3
 
 
+def test_only_chunks_with_sound_are_tracked(monkeypatch):
+    tracked, track = [], live.track_spectra
+    monkeypatch.setattr(live, "track_spectra", lambda *x: tracked.append(x) or track(*x))
+    trace, _, _ = listen(in_a_room(vowel(0.4), before_s=5))
+    assert np.count_nonzero(~np.isnan(trace)) >= 38
+    assert len(tracked) <= 7
+
+
+@given(st.lists(st.booleans(), min_size=1), st.integers(1, 6))
+def test_runs_are_a_binary_opening(frames, least):
+    frames = np.array(frames)
+    assert (live._runs_of(least, frames) == binary_opening(frames, np.ones(least))).all()
+
+
 def test_a_whisper_ends_the_recording():
     whisper = np.random.default_rng(1).normal(0, 0.02, SAMPLE_RATE // 2).astype(np.float32)
     _, start_s, stop_s = listen(in_a_room(whisper, after_s=5))
@@ -107,8 +122,8 @@ def test_it_gives_up_on_silence():
 
 
 def test_endless_speech_stops_at_the_limit_with_the_same_work_for_each_chunk(monkeypatch):
-    tracked, track_pitch = [], live.track_pitch
-    monkeypatch.setattr(live, "track_pitch", lambda x: tracked.append(len(x)) or track_pitch(x))
+    tracked, spectra = [], live.voice_spectra
+    monkeypatch.setattr(live, "voice_spectra", lambda x: tracked.append(len(x)) or spectra(x))
     _, _, stop_s = listen(np.concatenate([vowel(0.3), silence(0.2)] * 70))
     assert stop_s == MAX_RECORDING_S
     assert len(set(tracked[5:])) == 1

@@ -9,19 +9,22 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import binary_opening, maximum_filter1d
+from scipy.ndimage import maximum_filter1d
 
 from webapp.audio import MAX_RECORDING_S, SAMPLE_RATE, Floats
+from webapp.audio.autocorrelation import voice_spectra
 from webapp.audio.frames import HOP, HOP_S
-from webapp.audio.pitch import track_pitch
+from webapp.audio.pitch import track_spectra
 
 MAX_WAIT_S = 20.0
 MEMORY_S = 4.0
-CONTEXT_FRAMES = 15
+CONTEXT_FRAMES = 12
 UNFINISHED_FRAMES = 3  # Half the pitch window: these frames still wait for samples.
 
 DIGITAL_SILENCE_DB = -90.0
 FAINTEST_VOICE_DB = -65.0
+QUIET_ROOM_DB = -55.0
+BELOW_PEAK_DB = 25.0
 NOISE_PERCENTILE = 20
 NOISE_RISE_DB_PER_S = 3.0
 ABOVE_NOISE_DB = 8.0
@@ -37,6 +40,8 @@ BRISK_PATIENCE_S = 0.45
 HALTING_PATIENCE_S = 2.0
 SHORTEST_WHISPER_FRAMES = 20
 WHISPER_PATIENCE_S = 2.5  # A breath before speaking looks the same, and needs this long.
+
+_NO_FRAMES = tuple(values[:0] for values in voice_spectra(np.zeros(0, np.float32)))
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,7 @@ class Listener:
         self._counted = (-1, 0.0)  # The end of the speech when it was last counted, and the count.
         self._whisper_end: int | None = None
         self._samples = np.zeros(0, np.float32)
+        self._context = _NO_FRAMES  # The spectra and levels of the last few frames.
         self._received = 0
         self._frames = 0
         self._level_db = np.zeros(0, np.float32)
@@ -100,23 +106,40 @@ class Listener:
 
     def _new_frames(self, chunk: Floats) -> tuple[Floats, Floats]:
         """Pitch and level of the frames that this chunk completes, tracked with some context."""
-        first = max(self._frames - CONTEXT_FRAMES, 0)
+        first = max(self._frames - UNFINISHED_FRAMES, 0)
         self._received += len(chunk)
-        self._samples = np.append(self._samples, chunk)[first * HOP - self._received :]
-        end = self._received // HOP - UNFINISHED_FRAMES + 1
-        if end <= self._frames:
+        self._samples = np.concatenate([self._samples, chunk])[first * HOP - self._received :]
+        count = self._received // HOP - UNFINISHED_FRAMES + 1 - self._frames
+        if count <= 0:
             return chunk[:0], chunk[:0]
-        track = track_pitch(self._samples)
-        new = slice(self._frames - first, end - first)
-        self._frames = end
-        return track.f0_hz[new], track.level_db[new]
+        spectra, level_db = (
+            np.concatenate([earlier, later[self._frames - first :]])
+            for earlier, later in zip(self._context, voice_spectra(self._samples), strict=True)
+        )
+        self._frames += count
+        new = slice(-UNFINISHED_FRAMES - count, -UNFINISHED_FRAMES)
+        context = slice(new.stop - CONTEXT_FRAMES, new.stop)
+        self._context = spectra[context], level_db[context]
+        if self._is_background(level_db[new]):
+            return np.full(count, np.nan, np.float32), level_db[new]
+        return track_spectra(spectra, level_db).f0_hz[new], level_db[new]
+
+    def _is_background(self, level_db: Floats) -> bool:
+        """Whether frames can be neither drawn nor speech, so that their pitch is not needed.
+
+        The noise alone cannot say: in a recording that opens with speech, it starts too high.
+        """
+        faint_db = max(self._peak_db - BELOW_PEAK_DB, QUIET_ROOM_DB)
+        return bool(level_db.max() < min(self._noise_db + ABOVE_NOISE_DB, faint_db))
 
     def _remember(self, f0_hz: Floats, level_db: Floats) -> None:
         # A microphone that is waking up sends zeros, which say nothing about the room.
-        awake = np.logical_or.accumulate(level_db > DIGITAL_SILENCE_DB) | (len(self._level_db) > 0)
+        if not len(self._level_db):
+            awake = np.logical_or.accumulate(level_db > DIGITAL_SILENCE_DB)
+            f0_hz, level_db = f0_hz[awake], level_db[awake]
         kept = round(MEMORY_S / HOP_S)
-        self._level_db = np.append(self._level_db, level_db[awake])[-kept:]
-        self._voiced = np.append(self._voiced, ~np.isnan(f0_hz[awake]))[-kept:]
+        self._level_db = np.concatenate([self._level_db, level_db])[-kept:]
+        self._voiced = np.concatenate([self._voiced, ~np.isnan(f0_hz)])[-kept:]
 
     def _follow_noise(self, elapsed_s: float) -> None:
         """Once speech has begun the estimate rises slowly, or a long phrase would become noise."""
@@ -129,13 +152,11 @@ class Listener:
         first = self._frames - len(self._level_db)
         level_db = self._level_db
         lowest_db = max(self._noise_db + ABOVE_NOISE_DB, FAINTEST_VOICE_DB)
-        sustained = binary_opening(
-            self._voiced & (level_db > lowest_db), np.ones(SHORTEST_VOWEL_FRAMES)
-        )
+        sustained = _runs_of(SHORTEST_VOWEL_FRAMES, self._voiced & (level_db > lowest_db))
         if not sustained.any():
             return
         self._peak_db = max(self._peak_db, float(level_db[sustained].max()))
-        threshold_db = max((self._peak_db + self._noise_db) / 2, self._peak_db - 25)
+        threshold_db = max((self._peak_db + self._noise_db) / 2, self._peak_db - BELOW_PEAK_DB)
         speech = sustained & (level_db > threshold_db)
         if not speech.any():
             return
@@ -153,7 +174,7 @@ class Listener:
         if self._spoken():
             return
         loud = self._level_db > max(self._noise_db + SPEAKER_ABOVE_NOISE_DB, FAINTEST_VOICE_DB)
-        lasting = np.flatnonzero(binary_opening(loud, np.ones(SHORTEST_WHISPER_FRAMES)))
+        lasting = np.flatnonzero(_runs_of(SHORTEST_WHISPER_FRAMES, loud))
         if len(lasting):
             self._whisper_end = self._frames - len(loud) + int(lasting[-1])
 
@@ -202,6 +223,13 @@ def find_utterance(samples: Floats, syllables: int) -> slice:
     for start in range(0, len(samples), SAMPLE_RATE // 2):
         listener.hear(samples[start : start + SAMPLE_RATE // 2])
     return listener.utterance()
+
+
+def _runs_of(least: int, frames: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The runs that are at least so long. SciPy's `binary_opening` takes ten times as long."""
+    window = np.ones(least)
+    ends = np.convolve(frames, window)[: len(frames)] == least
+    return np.convolve(ends, window)[least - 1 :] > 0
 
 
 def _vowel_peaks(level_db: Floats, speech: NDArray[np.bool_]) -> list[int]:

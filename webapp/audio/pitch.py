@@ -12,7 +12,7 @@ from webapp.audio import Floats
 from webapp.audio.autocorrelation import GRID_HZ, STEP_ST, periodicity, voice_spectra
 from webapp.audio.frames import HOP_S
 
-__all__ = ["HOP_S", "PitchTrack", "to_hz", "to_semitones", "track_pitch"]
+__all__ = ["HOP_S", "PitchTrack", "to_hz", "to_semitones", "track_pitch", "track_spectra"]
 
 CANDIDATES = 4
 VOICING_THRESHOLD = 0.43
@@ -96,7 +96,11 @@ class PitchTrack:
 
 def track_pitch(samples: Floats) -> PitchTrack:
     """Track the pitch of the loudest voice. Frames far below its level count as unvoiced."""
-    spectra, level_db = voice_spectra(samples)
+    return track_spectra(*voice_spectra(samples))
+
+
+def track_spectra(spectra: Floats, level_db: Floats) -> PitchTrack:
+    """The same, from what `voice_spectra` gives."""
     pitch_st, strength = _candidates(periodicity(spectra))
     height = np.minimum(strength, 1)
     # The window holds few long periods, so noise makes tall peaks there by chance.
