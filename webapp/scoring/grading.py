@@ -19,7 +19,8 @@ PROFILE_SYLLABLES = 6
 # An utterance hardly ever opens with a neutral tone, which has nothing to lean on there.
 OPENING_NEUTRAL_ODDS = 0.02
 # Priors for a syllable that should be neutral, against those of the training examples.
-NEUTRAL_ODDS = 2.0
+FINAL_NEUTRAL_ODDS = 2.0
+INNER_NEUTRAL_ODDS = 8.0  # Few training examples have a neutral tone before another syllable.
 FAULT_ODDS = 1.0
 OTHER_TONE_ODDS = 0.3
 # For a syllable that should be full, how much likelier a neutral must be to fail it.
@@ -84,7 +85,8 @@ def verdicts(probabilities: Floats, hearing: Hearing, target: Target) -> list[Ju
             for tone in syllable.accepted - {NEUTRAL}
         ]
         if NEUTRAL in syllable.accepted:
-            readings.append(_neutral(probabilities[index], heard[index], syllable))
+            prior = FINAL_NEUTRAL_ODDS if index == len(heard) - 1 else INNER_NEUTRAL_ODDS
+            readings.append(_neutral(probabilities[index], heard[index], syllable, prior))
         judgements.append(min(readings, key=_severity))
     return judgements
 
@@ -123,7 +125,7 @@ def _is_narrow(tone: int, rimes: list[Rime], index: int) -> bool:
     return bool(known[-1 - trim] - known[trim] < LEAST_MOVEMENT_ST[3 if creaky else tone])
 
 
-def _neutral(row: Floats, heard: int, syllable: Syllable) -> Judgement:
+def _neutral(row: Floats, heard: int, syllable: Syllable, prior: float) -> Judgement:
     """After Tang and Yin: weigh a good neutral against the syllable's own tone, and its faults."""
     odds = row.tolist()
     own = (syllable.citation,) if syllable.citation else FULL_TONES
@@ -133,7 +135,7 @@ def _neutral(row: Floats, heard: int, syllable: Syllable) -> Judgement:
         "too_low": odds[Grade.TOO_LOW],
         "trace": sum(odds[Grade.trace_of(tone)] for tone in own),
     }
-    correct = NEUTRAL_ODDS * odds[NEUTRAL]
+    correct = prior * odds[NEUTRAL]
     faulty = FAULT_ODDS * sum(faults.values())
     wrong = sum(odds[tone] * (1 if tone in own else OTHER_TONE_ODDS) for tone in FULL_TONES)
     total = correct + faulty + wrong
