@@ -4,12 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import NamedTuple, Self
 
 from webapp.progress.accuracy import Share
-
-Z = NormalDist().inv_cdf(0.975)
+from webapp.scoring.intervals import wilson
 
 
 class Estimate(NamedTuple):
@@ -37,12 +35,12 @@ class Rate(Share):
     @property
     def low(self) -> float:
         """The interval's lower end."""
-        return _wilson_low(self.hits, self.total)
+        return wilson(self.rate, self.total)[0]
 
     @property
     def high(self) -> float:
         """The interval's upper end."""
-        return 1 - _wilson_low(self.total - self.hits, self.total)
+        return wilson(self.rate, self.total)[1]
 
     def minus(self, other: "Rate") -> Estimate:
         """The difference of two independent shares, with Newcombe's interval."""
@@ -92,9 +90,3 @@ class Confusions:
         chance = matches / same.total**2
         ends = (same.rate, same.low, same.high)
         return Estimate(*(max((share - chance) / (1 - chance), -1) for share in ends))
-
-
-def _wilson_low(hits: int, total: int) -> float:
-    if not hits:
-        return 0
-    return (hits + Z**2 / 2 - Z * math.sqrt(hits * (1 - hits / total) + Z**2 / 4)) / (total + Z**2)

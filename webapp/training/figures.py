@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
-from scipy.stats import norm
+from webapp.scoring.intervals import wilson
 
 EVERYONE = "all"
-Z = float(norm.ppf(0.975))
 
 
 @dataclass
@@ -26,10 +25,8 @@ class Figure:
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's 95% interval, out of 100, counting each clip as one trial."""
-        share, spread = self.hits / self.trials, Z**2 / self.clips
-        half = (share * (1 - share) * spread + spread**2 / 4) ** 0.5
-        middle, scale = share + spread / 2, 100 / (1 + spread)
-        return max(scale * (middle - half), 0), min(scale * (middle + half), 100)
+        low, high = wilson(self.hits / self.trials, self.clips)
+        return 100 * low, 100 * high
 
     def __str__(self) -> str:
         low, high = self.interval
