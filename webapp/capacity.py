@@ -6,7 +6,7 @@ had queued, since NumPy and SQLite change threads at every call.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import Lock
+from threading import Lock, Semaphore
 from time import monotonic
 
 from webapp.errors import SENTENCES
@@ -27,10 +27,10 @@ class BusyError(InputError):
 
 
 class Line:
-    """Threads waiting to do one kind of work."""
+    """Threads waiting to do one kind of work, so many at once."""
 
-    def __init__(self) -> None:
-        self._turn = Lock()
+    def __init__(self, at_once: int = 1) -> None:
+        self._turn = Semaphore(at_once) if at_once > 1 else Lock()
         self._waiting: list[None] = []  # A count that threads can change without a lock.
         self._short_at = monotonic()
 
@@ -55,8 +55,8 @@ class Line:
             self._turn.release()
 
 
-# Two lines, so that traces go on while a verdict waits for the disk.
-chunks, verdicts = Line(), Line()
+chunks = Line()  # A line of their own, so that traces go on while a verdict waits for the disk.
+verdicts = Line(2)  # One is stored while the next is scored.
 
 
 def require_room() -> None:

@@ -58,6 +58,9 @@ def serve(
     _prepare(data_folder(data))
 
     def make_site() -> Flask:
+        from webapp.scoring import sideline
+
+        sideline.start()  # It loads while the rest does.
         from webapp.app import create_app
         from webapp.retention import Retention
 
@@ -94,11 +97,13 @@ def _warm_up() -> None:
     from webapp.demo.voice import spoken
     from webapp.mandarin.sets import builtin_sets
     from webapp.mandarin.target import parse_target
-    from webapp.scoring.scorer import score
+    from webapp.scoring import counting, sideline
 
     builtin_sets()
     target = parse_target("东西")
-    score(spoken(target), target)
+    samples = spoken(target)
+    counting.count_syllables(samples)
+    sideline.score(samples, target, profile=None, live=True)
     gc.freeze()  # Every full collection would go through all this, with every thread stopped.
 
 

@@ -20,7 +20,8 @@ from webapp.practice import review
 from webapp.practice.prompt import Prompt, find_prompt
 from webapp.practice.sources import sitting_named
 from webapp.practice.tables import Attempt, Recording
-from webapp.scoring.scorer import model_version, score
+from webapp.scoring.scorer import model_version
+from webapp.scoring.sideline import score
 from webapp.scoring.voice import VoiceProfile
 from webapp.storage.database import db
 
