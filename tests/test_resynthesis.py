@@ -93,4 +93,4 @@ def test_real_speech_takes_a_new_contour(corpus, clip, fall_st):
     # Praat can only judge where it hears the original's pitch: it halves a rough voice.
     clear = errors_st(samples, to_semitones(track.f0_hz)) < 0.5
     clear &= track.level_db > track.level_db.max() - 15
-    assert np.mean(errors_st(made, wanted_st)[clear] < 0.5) > 0.85
+    assert np.mean(errors_st(made, wanted_st)[INNER][clear[INNER]] < 0.5) > 0.85
