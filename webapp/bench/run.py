@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from time import monotonic
 
+import click
 import numpy as np
 
 from webapp.bench.site import Account, Site
@@ -62,7 +63,10 @@ class Room:
         """Every second, load the practice page and read the server's memory."""
         while not self.over:
             asked = monotonic()
-            await fetch("GET", self.site.url, account)
+            try:
+                await fetch("GET", self.site.url, account)
+            except OSError as error:
+                raise click.ClickException(f"The practice page did not load: {error}") from error
             self.pages_s.append(monotonic() - asked)
             self.memory_mb.append(self.site.memory_mb())
             await sleep_until(asked + 1)
