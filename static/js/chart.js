@@ -158,12 +158,24 @@ function drawColumn({ label, target, voice, verdict }, at, layout) {
     line("target-edge", target),
     line("target", target),
     voice && line("voice", voice),
+    voice?.levels.every((level) => level === null) &&
+      drawUnpitched(starts[at], duration(voice) * pxPerS, layout),
     svg(
       "g",
       { class: `label ${verdict ?? ""}` },
       verdict && icon(verdict, mark),
       svg("text", { x, y: baseline, lang: PHONETIC }, label),
     ),
+  );
+}
+
+/** A syllable said in a creak or a breath has no pitch, but its length can still be shown. */
+function drawUnpitched(left, length, { spacing, y }) {
+  return svg(
+    "g",
+    { class: "unpitched" },
+    svg("path", { class: "voice", d: `M${left} ${y(1)}h${length}` }),
+    spacing === ROOMY && svg("text", { x: left + length / 2, y: y(1) + 12 }, _("no pitch")),
   );
 }
 
