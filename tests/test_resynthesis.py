@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.ndimage import binary_erosion
 from scipy.signal import lfilter, welch
 
 from tests.praat import praat_f0_hz
@@ -93,4 +94,4 @@ def test_real_speech_takes_a_new_contour(corpus, clip, fall_st):
     # Praat can only judge where it hears the original's pitch: it halves a rough voice.
     clear = errors_st(samples, to_semitones(track.f0_hz)) < 0.5
     clear &= track.level_db > track.level_db.max() - 15
-    assert np.mean(errors_st(made, wanted_st)[INNER][clear[INNER]] < 0.5) > 0.85
+    assert np.mean(errors_st(made, wanted_st)[binary_erosion(clear, iterations=2)] < 0.5) > 0.85
