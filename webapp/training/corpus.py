@@ -1,6 +1,5 @@
 """A corpus: a manifest of clips, with optional `noise`, `rooms` and phone times beside it."""
 
-import csv
 import math
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,10 +9,12 @@ from webapp.audio.decoding import decode
 from webapp.mandarin.pinyin import NEUTRAL
 from webapp.mandarin.target import Target, parse_target
 from webapp.messages import InputError
+from webapp.scoring.listing import read_rows
 
 UNKNOWN = 0
 TEST_NOISES = ("cafe",)
 REQUIRED = ("path", "split", "speaker", "pinyin")
+OPTIONAL = ("hanzi", "citation", "tones", "kind", "ratings")
 
 
 @dataclass(frozen=True)
@@ -68,47 +69,35 @@ class Corpus:
 
 def read_corpus(manifest: Path) -> Corpus:
     """Read a manifest. Raises `InputError`, naming the line of a bad row."""
-    try:
-        lines = manifest.read_text(encoding="utf-8-sig").splitlines()
-    except UnicodeDecodeError:
-        raise InputError("%(file)s is not UTF-8 text.", file=manifest) from None
-    rows = csv.DictReader(lines, delimiter="\t", restval="")
-    if missing := [name for name in REQUIRED if name not in (rows.fieldnames or ())]:
-        raise InputError(
-            "%(file)s needs a tab-separated header with: %(names)s.",
-            file=manifest,
-            names=", ".join(missing),
-        )
     clips = []
-    for row in rows:
+    for row in read_rows(manifest, REQUIRED, OPTIONAL):
         try:
-            if any(row[name].strip() for name in REQUIRED):
-                clips.append(_clip(row, manifest.parent))
+            clips.append(_clip(row.cells, manifest.parent))
         except InputError as error:
             raise InputError(
-                "%(file)s, line %(line)d: %(why)s", file=manifest, line=rows.line_num, why=error
+                "%(file)s, line %(line)d: %(why)s", file=manifest, line=row.number, why=error
             ) from None
     return Corpus(manifest.parent, clips)
 
 
 def _clip(row: dict[str, str], folder: Path) -> Clip:
-    target = parse_target(
-        row["pinyin"], hanzi=row.get("hanzi", ""), citation=row.get("citation", "")
-    )
+    target = parse_target(row["pinyin"], hanzi=row["hanzi"], citation=row["citation"])
+    if (split := row["split"].lower()) not in ("train", "test"):
+        raise InputError("split is “%(split)s”, but must be train or test.", split=split)
     count = len(target.syllables)
-    tones = row.get("tones", "").strip().replace("?", str(UNKNOWN))
+    tones = row["tones"].replace("?", str(UNKNOWN))
     if tones and (len(tones) != count or not set(tones) <= set("012345")):
         raise InputError(
             "tones needs one of 1-5 or ? for each of %(count)d syllables.", count=count
         )
     return Clip(
-        folder / row["path"].strip(),
-        row["split"].strip(),
-        row.get("kind", "").strip() or ("syllable" if count == 1 else "word"),
-        row["speaker"].strip(),
+        folder / row["path"],
+        split,
+        row["kind"] or ("syllable" if count == 1 else "word"),
+        row["speaker"],
         target,
         tuple(map(int, tones)) or _sure_tones(target),
-        tuple(row.get("ratings", "").split()),
+        tuple(row["ratings"].split()),
     )
 
 
