@@ -1,15 +1,11 @@
 import multiprocessing
+import os
+import time
 
 import pytest
 
-from webapp.demo.voice import spoken
-from webapp.mandarin.target import parse_target
-from webapp.scoring import scorer
-from webapp.scoring.sideline import Sideline
-from webapp.scoring.voice import VoiceProfile
-
-TARGET = parse_target("dong1 xi5")
-OPTIONS = {"profile": VoiceProfile(10, 9, 30), "live": True}
+from webapp.scoring import following
+from webapp.sideline import PIPES, Sideline
 
 
 @pytest.fixture
@@ -17,24 +13,34 @@ def sideline():
     started = Sideline()
     started.start()
     yield started
-    started._pipe.close()
+    for _ in range(PIPES):
+        started._pipes.get().close()
     for process in multiprocessing.active_children():
         process.join(30)
         assert process.exitcode == 0
 
 
-def test_it_scores_alike_and_survives_a_failure_and_a_kill(sideline, monkeypatch):
-    samples = spoken(TARGET)
-    expected = scorer.score(samples, TARGET, **OPTIONS)
-    with pytest.raises(TypeError):
-        sideline.score(None, TARGET, **OPTIONS)
+def test_calls_run_elsewhere_and_outlive_a_failure_and_a_kill(sideline):
+    [first] = multiprocessing.active_children()
+    with pytest.raises(ValueError, match="tone"):
+        sideline.call(int, "tone")
+    assert sideline.call(os.getpid) == first.pid
+    sideline.call(following.begin, "key", 1, False)
+    assert sideline.call(following.hear, "key", bytes(3200), True)[0]["f0_hz"] == [None] * 8
+    assert sideline.thread_time() > time.thread_time()
 
-    [process] = multiprocessing.active_children()
-    process.kill()
-    process.join()
-    assert sideline.score(samples, TARGET, **OPTIONS) == expected
+    first.kill()
+    first.join()
+    assert sideline.call(os.getpid) == os.getpid()
+    assert sideline.call(os.getpid) not in (first.pid, os.getpid())
+    assert sideline.call(following.hear, "key", bytes(3200), True) is None
 
-    monkeypatch.delattr(scorer, "score")  # Only the new process can do it now.
-    result = sideline.score(samples, TARGET, **OPTIONS)
-    assert [s.verdict for s in result.syllables] == [s.verdict for s in expected.syllables]
-    assert vars(result.scale) == pytest.approx(vars(expected.scale), abs=1e-3)
+
+def test_an_abandoned_recording_is_forgotten(monkeypatch):
+    following.begin("old", 1, False)
+    following.begin("new", 1, False)
+    assert following.hear("old", bytes(2), True)
+    monkeypatch.setattr(following, "FORGET_S", -1)
+    following.begin("new", 1, False)
+    assert following.hear("old", bytes(2), True) is None
+    assert following.hear("new", bytes(2), True)

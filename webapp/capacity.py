@@ -6,7 +6,7 @@ had queued, since NumPy and SQLite change threads at every call.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import Lock, Semaphore
+from threading import Semaphore
 from time import monotonic
 
 from webapp.errors import SENTENCES
@@ -29,8 +29,8 @@ class BusyError(InputError):
 class Line:
     """Threads waiting to do one kind of work, so many at once."""
 
-    def __init__(self, at_once: int = 1) -> None:
-        self._turn = Semaphore(at_once) if at_once > 1 else Lock()
+    def __init__(self, at_once: int) -> None:
+        self._turn = Semaphore(at_once)
         self._waiting: list[None] = []  # A count that threads can change without a lock.
         self._short_at = monotonic()
 
@@ -55,7 +55,7 @@ class Line:
             self._turn.release()
 
 
-chunks = Line()  # A line of their own, so that traces go on while a verdict waits for the disk.
+chunks = Line(3)  # Their own line, so that traces go on while a verdict waits for the disk.
 verdicts = Line(2)  # One is stored while the next is scored.
 
 

@@ -9,6 +9,8 @@ from threading import Thread
 from engineio.async_drivers.threading import SimpleWebSocketWSGI
 from wsproto.utilities import LocalProtocolError
 
+from webapp.sideline import sideline
+
 MAX_MESSAGE_BYTES = 8192
 MESSAGES_PER_S = 100  # A chunk is two messages: its event and its bytes.
 BURST_MESSAGES = 1000  # A whole recording, held up by the network and then let through.
@@ -53,7 +55,7 @@ class LimitedWebSocket(SimpleWebSocketWSGI):  # type: ignore[misc]
             handler, server, max_message_size=MAX_MESSAGE_BYTES, thread_class=_NoThread
         )
         self._idle_s = idle_s
-        self._active_at, self._cpu_s = time.monotonic(), time.thread_time()
+        self._active_at, self._cpu_s = time.monotonic(), sideline.thread_time()
         self._messages = Budget(MESSAGES_PER_S, BURST_MESSAGES)
         self._work = Budget(CORE_SHARE, BURST_CPU_S)
 
@@ -88,5 +90,5 @@ class LimitedWebSocket(SimpleWebSocketWSGI):  # type: ignore[misc]
             connection.connected = False
 
     def _affordable(self) -> bool:
-        before_s, self._cpu_s = self._cpu_s, time.thread_time()
+        before_s, self._cpu_s = self._cpu_s, sideline.thread_time()
         return self._work.spend(self._cpu_s - before_s)

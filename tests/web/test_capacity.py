@@ -37,7 +37,7 @@ def wait_turn(line):
 
 
 def test_a_line_is_behind_only_while_a_crowd_lasts(monkeypatch):
-    line, now = capacity.Line(), time.monotonic()
+    line, now = capacity.Line(1), time.monotonic()
     monkeypatch.setattr(capacity, "monotonic", lambda: now)
     with ThreadPoolExecutor(capacity.CROWD) as pool, line.turn():
         now += 60
@@ -53,7 +53,7 @@ def test_a_line_is_behind_only_while_a_crowd_lasts(monkeypatch):
 
 def test_nobody_waits_for_ever(monkeypatch):
     monkeypatch.setattr(capacity, "WAIT_S", 0.01)
-    line = capacity.Line()
+    line = capacity.Line(1)
     with line.turn(), pytest.raises(capacity.BusyError):
         wait_turn(line)
     wait_turn(line)

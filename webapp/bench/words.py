@@ -12,7 +12,7 @@ from webapp.scoring.voice import VoiceProfile
 
 SET = "hsk3-1"
 WORDS = 24
-CHUNK_SAMPLES = 1280  # As in static/js/audio/pcm.js.
+CHUNK_SAMPLES = 1600  # As in static/js/audio/pcm.js.
 CHUNK_S = CHUNK_SAMPLES / SAMPLE_RATE
 ROOM_DB = -60
 AFTER_S = 3  # More than the server ever waits for the next syllable.

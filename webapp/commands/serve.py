@@ -13,6 +13,7 @@ import click
 from flask import Flask
 
 from webapp.servers import HOST, run_gunicorn, run_werkzeug
+from webapp.sideline import sideline
 from webapp.storage.location import MODELS_VARIABLE, data_folder, data_option, models_folder
 
 address_option = partial(
@@ -58,9 +59,7 @@ def serve(
     _prepare(data_folder(data))
 
     def make_site() -> Flask:
-        from webapp.scoring import sideline
-
-        sideline.start()  # It loads while the rest does.
+        sideline.start()
         from webapp.app import create_app
         from webapp.retention import Retention
 
@@ -97,13 +96,11 @@ def _warm_up() -> None:
     from webapp.demo.voice import spoken
     from webapp.mandarin.sets import builtin_sets
     from webapp.mandarin.target import parse_target
-    from webapp.scoring import counting, sideline
+    from webapp.scoring.scorer import score
 
     builtin_sets()
     target = parse_target("东西")
-    samples = spoken(target)
-    counting.count_syllables(samples)
-    sideline.score(samples, target, profile=None, live=True)
+    sideline.call(score, spoken(target), target)
     gc.freeze()  # Every full collection would go through all this, with every thread stopped.
 
 

@@ -20,9 +20,9 @@ from webapp.practice import review
 from webapp.practice.prompt import Prompt, find_prompt
 from webapp.practice.sources import sitting_named
 from webapp.practice.tables import Attempt, Recording
-from webapp.scoring.scorer import model_version
-from webapp.scoring.sideline import score
+from webapp.scoring.scorer import model_version, score
 from webapp.scoring.voice import VoiceProfile
+from webapp.sideline import sideline
 from webapp.storage.database import db
 
 ATTEMPT_ID = re.compile(r"[0-9a-f]{32}")
@@ -117,7 +117,7 @@ def judged(
     samples = from_pcm(to_pcm(samples[part]))  # Judge exactly what is stored.
     known = speaker.voice if utterance else None
     profile = VoiceProfile(**known) if known else None
-    result = score(samples, target, profile=profile, live=bool(utterance))
+    result = sideline.call(score, samples, target, profile=profile, live=bool(utterance))
     attempt = Attempt(
         person_id=speaker.id,
         day=speaker.today(),

@@ -3,8 +3,7 @@
 Each event is answered in its acknowledgement.
 """
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 from wsgiref.types import WSGIEnvironment
@@ -15,12 +14,12 @@ from flask_socketio import SocketIO
 from webapp import capacity
 from webapp.accounts.identity import require_account
 from webapp.audio import MAX_RECORDING_S, SAMPLE_RATE
-from webapp.audio.live import Listener
 from webapp.audio.pcm import SAMPLE_BYTES, from_pcm
 from webapp.errors import MALFORMED, UNAVAILABLE, unavailable
 from webapp.language import explain
 from webapp.messages import N_, InputError
-from webapp.scoring.counting import count_syllables
+from webapp.scoring import following
+from webapp.sideline import sideline
 from webapp.submissions import Submitted, read_submission
 
 NAMESPACE = "/attempts"
@@ -35,10 +34,11 @@ Reply = dict[str, Any]
 class Recording:
     """An attempt under way."""
 
+    key: str
     submission: Submitted
-    listener: Listener
-    pcm: bytearray
     shows_pitch: bool
+    pcm: bytearray = field(default_factory=bytearray)
+    utterance: slice = field(default_factory=lambda: slice(0, None))
 
 
 def register(socketio: SocketIO) -> None:
@@ -69,9 +69,7 @@ def _answer(event: str, *args: object) -> Reply:
                 return _start(message)
             case "finish", [] if recording:
                 with capacity.verdicts.turn():
-                    return recording.submission.judge(
-                        from_pcm(recording.pcm), recording.listener.utterance()
-                    )
+                    return recording.submission.judge(from_pcm(recording.pcm), recording.utterance)
             case "cancel", []:
                 return {}
         raise InputError(MALFORMED)
@@ -89,13 +87,9 @@ def _start(message: dict[str, object]) -> Reply:
     capacity.require_room()
     require_account(message.get("account"))
     submission = read_submission(message)
-    pcm = bytearray()
-    listener = Listener(
-        submission.syllables,
-        lambda part: count_syllables(from_pcm(pcm)[part]),
-        brisk=message.get("brisk") is True,
-    )
-    request.environ[RECORDING] = Recording(submission, listener, pcm, submission.shows_pitch)
+    key = request.sid  # type: ignore[attr-defined]
+    sideline.call(following.begin, key, submission.syllables, message.get("brisk") is True)
+    request.environ[RECORDING] = Recording(key, submission, submission.shows_pitch)
     return {}
 
 
@@ -112,13 +106,9 @@ def _hear(environ: WSGIEnvironment, args: tuple[object, ...]) -> Reply:
         raise InputError(N_("A recording can last %(limit)s seconds."), limit=MAX_RECORDING_S)
     recording.pcm += chunk
     with capacity.chunks.turn():
-        progress = recording.listener.hear(from_pcm(chunk))
+        heard = sideline.call(following.hear, recording.key, chunk, recording.shows_pitch)
+    if not heard:
+        raise capacity.BusyError
+    progress, recording.utterance = heard
     environ[RECORDING] = recording
-    return {
-        "f0_hz": [
-            round(hz, 1) if recording.shows_pitch and not math.isnan(hz) else None
-            for hz in progress.f0_hz.tolist()
-        ],
-        "speech_start_s": progress.speech_start_s,
-        "finished": progress.finished,
-    }
+    return progress

@@ -1,7 +1,7 @@
 /** Audio as the server takes it: mono 16-bit samples at 16 kHz. */
 
 export const SAMPLE_RATE = 16_000;
-export const CHUNK_SAMPLES = 1280;
+export const CHUNK_SAMPLES = 1600;
 export const MAX_SAMPLES = 30 * SAMPLE_RATE;
 export const FULL_SCALE = 32_768;
 

@@ -1,0 +1,46 @@
+"""The recordings under way, in whichever process follows them. None of this is needed later."""
+
+import math
+from dataclasses import dataclass, field
+from time import monotonic
+from typing import Any
+
+from webapp.audio.live import Listener
+from webapp.audio.pcm import from_pcm
+from webapp.scoring.counting import count_syllables
+
+FORGET_S = 15.0  # By then the page has given up, and uploaded its recording.
+
+
+@dataclass
+class _Followed:
+    listener: Listener
+    pcm: bytearray
+    heard_at: float = field(default_factory=monotonic)
+
+
+_followed: dict[str, _Followed] = {}
+
+
+def begin(key: str, syllables: int, brisk: bool) -> None:
+    """Follow a new recording, in place of any other with this key."""
+    for old_key, old in list(_followed.items()):
+        if monotonic() - old.heard_at > FORGET_S:
+            _followed.pop(old_key, None)
+    pcm = bytearray()
+    listener = Listener(syllables, lambda part: count_syllables(from_pcm(pcm)[part]), brisk=brisk)
+    _followed[key] = _Followed(listener, pcm)
+
+
+def hear(key: str, chunk: bytes, shows_pitch: bool) -> tuple[dict[str, Any], slice] | None:
+    """What the chunk adds, as JSON, and the utterance so far. None if it has been forgotten."""
+    if not (followed := _followed.get(key)):
+        return None
+    followed.pcm += chunk
+    followed.heard_at = monotonic()
+    progress = followed.listener.hear(from_pcm(chunk))
+    f0_hz = [
+        round(hz, 1) if shows_pitch and not math.isnan(hz) else None
+        for hz in progress.f0_hz.tolist()
+    ]
+    return vars(progress) | {"f0_hz": f0_hz}, followed.listener.utterance()
