@@ -29,7 +29,7 @@ def utterances(samples: Floats) -> list[Stretch]:
     """Start and end of each voiced sound between pauses, with the quiet on either side of it."""
     sounds = _sounds(track_pitch(samples), PAUSE_FRAMES)
     pauses = [(before[1] + after[0]) / 2 for before, after in pairwise(sounds)]
-    bounds = [0.0, *pauses, len(samples) / SAMPLE_RATE]
+    bounds = [0.0, *pauses, len(samples) * 100 // SAMPLE_RATE / 100]  # Never rounded up.
     return [
         (round(max(start - MARGIN_S, bounds[i]), 2), round(min(end + MARGIN_S, bounds[i + 1]), 2))
         for i, (start, end) in enumerate(sounds)
