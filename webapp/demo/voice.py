@@ -87,7 +87,7 @@ def _hiss(centre_hz: float, length_s: float, rng: np.random.Generator) -> Signal
 def _voiced(sounds: list[str], f0_hz: Signal, length_s: float) -> Signal:
     """Harmonics of the pitch, weighted by formants that glide from each sound to the next."""
     count = round(length_s * SAMPLE_RATE)
-    shares = [3 if at == _nucleus(sounds) else 1 for at in range(len(sounds))]
+    shares = [5 if at == _nucleus(sounds) else 1 for at in range(len(sounds))]
     path = [(*FORMANTS_HZ.get(sound, NASAL_HZ), *UPPER_FORMANTS_HZ) for sound in sounds]
     harmonics = np.arange(1, TOP_HZ // f0_hz.max() + 1)[:, None]
     hz = harmonics * _stretched(f0_hz, KNOTS)
