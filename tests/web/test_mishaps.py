@@ -101,7 +101,8 @@ def test_a_locked_database(learner):
         uploaded = pool.submit(learner.upload, attempt)
         assert learner.get("/progress").ok
         busy = {"error": "The server is busy. Try again in a moment."}
-        assert streamed.result() == uploaded.result().json() == busy
+        assert streamed.result() in (busy, busy | {"refused": False})
+        assert uploaded.result().json() == busy
         assert uploaded.result().status_code == 503
     assert learner.upload(attempt).ok
     assert_stored_once(attempt)

@@ -46,6 +46,7 @@ def test_import_mend_record_and_practise(new_page, say):
     page.get_by_role("button", name="Create the list").click()
 
     expect(page.get_by_role("heading", name="Term 1")).to_be_visible()
+    page.wait_for_load_state()
     row = page.locator("[data-word]").first
     say(spoken(parse_target("ma1")), before_s=0.2)
     row.get_by_role("button", name="Record 妈").click()
