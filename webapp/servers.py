@@ -1,9 +1,12 @@
 """Serve the site: gunicorn, or Werkzeug where gunicorn does not run."""
 
 import ctypes
+import os
 import platform
+import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from threading import Thread
 from typing import Any
 
@@ -26,6 +29,7 @@ def run_gunicorn(
 
     def watch(worker: Any) -> None:
         log_discreetly()
+        _keep_to_one_core(port)
         Thread(target=_close_sockets_at_exit, args=[worker], daemon=True).start()
         on_ready(worker.wsgi)
 
@@ -55,6 +59,19 @@ def _share_one_heap() -> None:
     """glibc gives threads a heap each, and every heap keeps the most that it ever held."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+
+
+def _keep_to_one_core(port: int) -> None:
+    """Python runs one thread at a time anyway, and passing that turn between cores is slow.
+
+    Batch scheduling stops a thread that wakes from displacing the one whose turn it is. Servers
+    on neighbouring ports get different cores.
+    """
+    if sys.platform == "linux":
+        cores = sorted(os.sched_getaffinity(0))
+        with suppress(OSError):  # Some sandboxes allow neither.
+            os.sched_setaffinity(0, {cores[port % len(cores)]})
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _close_sockets_at_exit(worker: Any) -> None:
