@@ -174,7 +174,7 @@ function drawUnpitched(left, length, { spacing, y }) {
   return svg(
     "g",
     { class: "unpitched" },
-    svg("path", { class: "voice", d: `M${left} ${y(1)}h${length}` }),
+    svg("path", { d: `M${left} ${y(1)}h${length}` }),
     spacing === ROOMY && svg("text", { x: left + length / 2, y: y(1) + 12 }, _("no pitch")),
   );
 }
