@@ -39,7 +39,10 @@ def teacher(new_page, server):
 
 def import_file(page, name, text):
     file = {"name": name, "mimeType": "text/csv", "buffer": text.encode("gbk")}
-    page.locator(".import-box input[type=file]").set_input_files(file)
+    chooser = page.locator(".import-box input[type=file]")
+    chooser.wait_for(state="attached")
+    page.wait_for_load_state()
+    chooser.set_input_files(file)
     expect(page.locator(".import-box")).to_contain_text("understood: 2")
 
 

@@ -25,6 +25,7 @@ pytestmark = [pytest.mark.browser, pytest.mark.learner]
 def press(page, name):
     named = {"name": name, "exact": True}
     page.get_by_role("button", **named).or_(page.get_by_role("link", **named)).last.click()
+    page.wait_for_load_state()
 
 
 def enter(page, name, button="Create my account"):
