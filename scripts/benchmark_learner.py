@@ -27,6 +27,7 @@ from webapp.storage.location import DATABASE_FILE
 LIMIT_MS = 100
 REPEATS = 40
 NOT_PAGES = ("/api/", "/admin", "/voices", "/account/export", "/sign-up")
+OTHER_ROLES = ("/assign", "/classes", "/classwork/key", "/clinic")
 
 
 @click.command(help=__doc__)
@@ -66,6 +67,7 @@ def main(attempts: int) -> None:
         report("verdict, attempt stored", waits_s)
 
         print(f"\npasting {MAX_WORDS} words: {paste_s:.1f} s")
+        learner.close()  # The server may be closing the idle connection.
         download = learner.get(f"{url}/account/export", stream=True).iter_content(2**20)
         print(f"export: {seconds(lambda: sum(map(len, download))):.1f} s")
         delete = partial(learner.post, f"{url}/account/delete", {"current": PASSWORD})
@@ -86,7 +88,7 @@ def sit_mock_test(url: str, learner: Session, audio: bytes) -> None:
 def plain_pages(site: Flask) -> list[str]:
     """Every address without parameters that a learner can open, so a new page is timed too."""
     rules = (r for r in site.url_map.iter_rules() if "GET" in r.methods and not r.arguments)
-    return sorted(rule.rule for rule in rules if not rule.rule.startswith(NOT_PAGES))
+    return sorted(r.rule for r in rules if not r.rule.startswith(NOT_PAGES + OTHER_ROLES))
 
 
 def report(name: str, times_s: list[float]) -> float:
