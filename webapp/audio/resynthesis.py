@@ -11,6 +11,13 @@ from webapp.audio.pitch import PitchTrack, to_hz
 Doubles = NDArray[np.float64]
 
 
+def stretched(values: NDArray[np.number], count: int) -> Doubles:
+    """The same curve at `count` evenly spaced points."""
+    return np.asarray(
+        np.interp(np.linspace(0, 1, count), np.linspace(0, 1, len(values)), values), float
+    )
+
+
 def resynthesise(
     samples: Floats,
     track: PitchTrack,

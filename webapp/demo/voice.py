@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from webapp.audio import SAMPLE_RATE, Floats
+from webapp.audio.resynthesis import stretched
 from webapp.mandarin.pinyin import NEUTRAL
 from webapp.mandarin.target import Target
 from webapp.scoring.melody import native_shapes
@@ -90,15 +91,15 @@ def _voiced(sounds: list[str], f0_hz: Signal, length_s: float) -> Signal:
     shares = [5 if at == _nucleus(sounds) else 1 for at in range(len(sounds))]
     path = [(*FORMANTS_HZ.get(sound, NASAL_HZ), *UPPER_FORMANTS_HZ) for sound in sounds]
     harmonics = np.arange(1, TOP_HZ // f0_hz.max() + 1)[:, None]
-    hz = harmonics * _stretched(f0_hz, KNOTS)
+    hz = harmonics * stretched(f0_hz, KNOTS)
     gains = np.ones_like(hz) / harmonics
     for track, width_hz in zip(np.repeat(path, shares, axis=0).T, BANDWIDTHS_HZ, strict=True):
-        formant_hz = _stretched(track, KNOTS)
+        formant_hz = stretched(track, KNOTS)
         gains *= formant_hz**2 / np.hypot(formant_hz**2 - hz**2, width_hz * hz)
     loudness = np.repeat([1 if sound in FORMANTS_HZ else 0.4 for sound in sounds], shares)
-    gains *= _stretched(loudness, KNOTS) / np.linalg.norm(gains, axis=0)
-    phase = 2 * np.pi * np.cumsum(_stretched(f0_hz, count)) / SAMPLE_RATE
-    sound = np.sum([_stretched(gain, count) for gain in gains] * np.sin(harmonics * phase), axis=0)
+    gains *= stretched(loudness, KNOTS) / np.linalg.norm(gains, axis=0)
+    phase = 2 * np.pi * np.cumsum(stretched(f0_hz, count)) / SAMPLE_RATE
+    sound = np.sum([stretched(gain, count) for gain in gains] * np.sin(harmonics * phase), axis=0)
     steps = np.arange(count)
     fade = np.minimum(np.minimum(steps / 300, (count - steps) / 900), 1)
     return np.asarray(fade * sound / np.abs(sound).max())
@@ -107,7 +108,3 @@ def _voiced(sounds: list[str], f0_hz: Signal, length_s: float) -> Signal:
 def _nucleus(sounds: list[str]) -> int:
     """The most open sound is the longest."""
     return int(np.argmax([FORMANTS_HZ.get(sound, NASAL_HZ)[0] for sound in sounds]))
-
-
-def _stretched(values: Signal, count: int) -> Signal:
-    return np.interp(np.linspace(0, 1, count), np.linspace(0, 1, len(values)), values)

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from webapp.audio import Floats
 from webapp.audio.frames import HOP_S
 from webapp.audio.pitch import PitchTrack, track_pitch
-from webapp.audio.resynthesis import Doubles, resynthesise
+from webapp.audio.resynthesis import Doubles, resynthesise, stretched
 from webapp.mandarin.pinyin import NEUTRAL
 from webapp.scoring.result import Contour, Result
 
@@ -33,12 +33,12 @@ def corrected(samples: Floats, result: Result) -> Floats:
     for syllable in result.syllables:
         said = _frames(syllable.contour)
         count = len(_frames(syllable.target))
-        levels = _stretched(np.array(syllable.target.levels, dtype=float), count)
+        levels = stretched(np.array(syllable.target.levels, dtype=float), count)
         pitch_st = result.scale.semitones(levels)
-        source, gain_db = _stretched(said, count), np.zeros(count)
+        source, gain_db = stretched(said, count), np.zeros(count)
         if syllable.verdict != "correct":
             clear = _clear(track, said)
-            source = clear[_stretched(np.arange(len(clear)), count).round().astype(int)]
+            source = clear[stretched(np.arange(len(clear)), count).round().astype(int)]
             goal_db = (
                 loudest_db
                 + DB_PER_LEVEL * (levels - 5)
@@ -58,12 +58,6 @@ def corrected(samples: Floats, result: Result) -> Floats:
 
 def _frames(contour: Contour) -> NDArray[np.int_]:
     return np.arange(round(contour.start_s / HOP_S), round(contour.end_s / HOP_S) + 1)
-
-
-def _stretched(values: NDArray[np.number], count: int) -> Doubles:
-    return np.asarray(
-        np.interp(np.linspace(0, 1, count), np.linspace(0, 1, len(values)), values), float
-    )
 
 
 def _clear(track: PitchTrack, frames: NDArray[np.int_]) -> NDArray[np.int_]:
