@@ -143,6 +143,18 @@ def test_a_childs_word_earns_stars_whoever_played_before(known):
     assert right.voice.centre_st == pytest.approx(CHILD.centre_st, abs=1.5)
 
 
+@pytest.mark.parametrize("known", [None, CHILD], ids=str)
+def test_every_one_syllable_word_is_heard_in_whatever_tone_a_child_says_it(known):
+    misheard = [
+        (word.pinyin, tone)
+        for word in WORDS.values()
+        for tone in (1, 2, 3, 4)
+        if len(word.hanzi) == 1
+        and judge_word(word, spoken(word.target(), [tone], voice=CHILD), known).heard != [tone]
+    ]
+    assert not misheard
+
+
 @pytest.mark.parametrize("name", "鱼马象")
 def test_a_flat_voice_is_rewarded_but_never_told_it_is_right(name):
     flat = spoken(WORDS[name].target(), voice=VoiceProfile(21, 0.5))

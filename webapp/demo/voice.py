@@ -10,7 +10,7 @@ from webapp.audio.resynthesis import stretched
 from webapp.mandarin.pinyin import NEUTRAL
 from webapp.mandarin.target import Target
 from webapp.scoring.melody import native_shapes
-from webapp.scoring.phones import FIRST_VOICED, PHONES, phones_of
+from webapp.scoring.phones import FIRST_RIME, FIRST_VOICED, PHONES, phones_of
 from webapp.scoring.store import installed_models
 from webapp.scoring.voice import VoiceProfile
 
@@ -20,6 +20,7 @@ MARGIN_S = 0.3
 ADULT = VoiceProfile()
 TOP_HZ = 5000
 KNOTS = 24
+LEAD_POINTS = 2
 # The first three formants in Hz. A sound that is not here is a nasal.
 FORMANTS_HZ = {
     "a": (850, 1300, 2800),
@@ -67,8 +68,11 @@ def spoken(
         if phones[0] < FIRST_VOICED:
             parts += [_pause(0.04), _hiss(*HISSES[PHONES[phones[0]]], rng)]
         sounds = [PHONES[phone].lstrip("-") for phone in phones if phone >= FIRST_VOICED]
-        f0_hz = voice.hz(shape + rng.normal(0, 0.06, len(shape)))
-        voiced = _voiced(sounds, f0_hz, length_s * rng.uniform(1.0, 1.15))
+        # The tone belongs to the rime, so m, n, l and r only lead up to it.
+        lead = LEAD_POINTS * (FIRST_VOICED <= phones[0] < FIRST_RIME)
+        levels = np.pad(shape + rng.normal(0, 0.06, len(shape)), (lead, 0), "edge")
+        length_s *= len(levels) / len(shape) * rng.uniform(1.0, 1.15)
+        voiced = _voiced(sounds, voice.hz(levels), length_s)
         parts.append(voiced * (0.15 if tone == NEUTRAL else 0.3))
     samples = np.concatenate([*parts, _pause(MARGIN_S)])
     return (samples + rng.normal(0, 2e-4, len(samples))).astype(np.float32)
@@ -97,7 +101,8 @@ def _voiced(sounds: list[str], f0_hz: Signal, length_s: float) -> Signal:
         formant_hz = stretched(track, KNOTS)
         gains *= formant_hz**2 / np.hypot(formant_hz**2 - hz**2, width_hz * hz)
     loudness = np.repeat([1 if sound in FORMANTS_HZ else 0.4 for sound in sounds], shares)
-    gains *= stretched(loudness, KNOTS) / np.linalg.norm(gains, axis=0)
+    effort = stretched(f0_hz / f0_hz.max(), KNOTS) ** 2  # A voice is softer when it is lower.
+    gains *= effort * stretched(loudness, KNOTS) / np.linalg.norm(gains, axis=0)
     phase = 2 * np.pi * np.cumsum(stretched(f0_hz, count)) / SAMPLE_RATE
     sound = np.sum([stretched(gain, count) for gain in gains] * np.sin(harmonics * phase), axis=0)
     steps = np.arange(count)
