@@ -37,6 +37,7 @@ SYLLABLE_DIP_DB = 2.5
 HALTING_S = 0.8
 COUNT_TOLERANCE = 0.4
 BRISK_PATIENCE_S = 0.45
+FLUENT_PATIENCE_S = 1.0
 HALTING_PATIENCE_S = 2.0
 SHORTEST_WHISPER_FRAMES = 20
 WHISPER_PATIENCE_S = 2.5  # A breath before speaking looks the same, and needs this long.
@@ -71,6 +72,7 @@ class Listener:
         self._syllables = syllables
         self._count = count
         self._brisk = brisk
+        self._margin_s = min(0.3 + 0.1 * syllables, 1.5)
         self._counted = (-1, 0.0)  # The end of the speech when it was last counted, and the count.
         self._whisper_end: int | None = None
         self._samples = np.zeros(0, np.float32)
@@ -101,7 +103,7 @@ class Listener:
         """The samples worth judging: the speech with a margin, or all if none was found."""
         if not self._spoken():
             return slice(0, None)
-        margin = round(min(0.3 + 0.1 * self._syllables, 1.5) * SAMPLE_RATE)
+        margin = round(self._margin_s * SAMPLE_RATE)
         return slice(max(self._onset * HOP - margin, 0), self._offset * HOP + margin)
 
     def _new_frames(self, chunk: Floats) -> tuple[Floats, Floats]:
@@ -191,7 +193,9 @@ class Listener:
             since_whisper_s = (self._frames - (self._whisper_end or self._frames)) * HOP_S
             return self._frames * HOP_S >= MAX_WAIT_S or since_whisper_s >= WHISPER_PATIENCE_S
         silent_s = (self._frames - self._offset) * HOP_S
-        return silent_s >= BRISK_PATIENCE_S and silent_s >= self._patience_s()
+        # Counting waits for the margin, so that it measures the very samples that will be judged.
+        soonest_s = BRISK_PATIENCE_S if self._brisk else min(self._margin_s, FLUENT_PATIENCE_S)
+        return silent_s >= soonest_s and silent_s >= self._patience_s()
 
     def _patience_s(self) -> float:
         """The silence that ends the attempt: longer in a phrase, and when more should follow."""
@@ -206,7 +210,7 @@ class Listener:
         halting = np.diff(list(self._vowels), prepend=self._onset).max() * HOP_S > HALTING_S
         if halting or len(self._vowels) < self._syllables:
             return HALTING_PATIENCE_S
-        return min(0.5 + 0.1 * self._syllables, 1.0)
+        return min(0.5 + 0.1 * self._syllables, FLUENT_PATIENCE_S)
 
     def _heard(self) -> float:
         """Syllables so far, counted once in each pause."""

@@ -9,7 +9,8 @@ from scipy.ndimage import binary_closing, find_objects, label
 from webapp.audio import SAMPLE_RATE, Floats
 from webapp.audio.pitch import HOP_S, PitchTrack, to_semitones, track_pitch
 from webapp.clinic.tables import Token
-from webapp.scoring.counting import count_syllables
+from webapp.scoring.measures import measure
+from webapp.scoring.store import installed_models
 
 BELOW_PEAK_DB = 28.0
 ABOVE_NOISE_DB = 10.0
@@ -41,7 +42,7 @@ def has_more_than(syllables: int, samples: Floats) -> bool:
     track = track_pitch(samples)
     return len(_sounds(track, PAUSE_FRAMES)) > syllables or (
         len(_sounds(track, 1)) > syllables
-        and count_syllables(samples) > (1 + EXCESS_SYLLABLES) * syllables
+        and measure(samples, installed_models()).syllables > (1 + EXCESS_SYLLABLES) * syllables
     )
 
 

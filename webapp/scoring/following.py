@@ -7,7 +7,8 @@ from typing import Any
 
 from webapp.audio.live import Listener
 from webapp.audio.pcm import from_pcm
-from webapp.scoring.counting import count_syllables
+from webapp.scoring.measures import measure_ahead
+from webapp.scoring.store import installed_models
 
 FORGET_S = 15.0  # By then the page has given up, and uploaded its recording.
 
@@ -28,8 +29,11 @@ def begin(key: str, syllables: int, brisk: bool) -> None:
         if monotonic() - old.heard_at > FORGET_S:
             _followed.pop(old_key, None)
     pcm = bytearray()
-    listener = Listener(syllables, lambda part: count_syllables(from_pcm(pcm)[part]), brisk=brisk)
-    _followed[key] = _Followed(listener, pcm)
+
+    def count(part: slice) -> float:
+        return measure_ahead(from_pcm(pcm)[part], installed_models()).syllables
+
+    _followed[key] = _Followed(Listener(syllables, count, brisk=brisk), pcm)
 
 
 def hear(key: str, chunk: bytes, shows_pitch: bool) -> tuple[dict[str, Any], slice] | None:

@@ -9,11 +9,11 @@ from webapp.audio import SAMPLE_RATE, Floats
 from webapp.audio.frames import HOP
 from webapp.audio.pitch import OctaveCorrection
 from webapp.messages import N_
-from webapp.scoring.alignment import Alignment, Posteriors, align
+from webapp.scoring.alignment import Alignment, align
 from webapp.scoring.contours import Rime, rimes_of
 from webapp.scoring.features import Sound, Spans
+from webapp.scoring.measures import measure
 from webapp.scoring.mismatch import mismatch
-from webapp.scoring.networks import TrainedLayers
 from webapp.scoring.phones import WHISPER
 from webapp.scoring.result import Problem
 from webapp.scoring.store import ModelStore
@@ -64,16 +64,14 @@ def hear(
     """Find the syllables. Only `live` capture can be cut off: files may be trimmed close."""
     if len(samples) < SHORTEST_S * SAMPLE_RATE:
         return "silent"
-    sound = Sound.of(samples)
-    if octaves:
-        sound = Sound(sound.track.corrected(octaves), sound.mel_db)
+    measures = measure(samples, models, octaves)
+    sound, heard = measures.sound, measures.heard
     peak_db = sound.track.level_db.max()
     if peak_db < SILENT_DB:
         return "silent"
     if _is_clipped(samples):
         return "clipped"
 
-    heard = Posteriors.of(sound, TrainedLayers(models["aligner"]))
     speech = heard.speech
     if heard.phones[:, WHISPER].sum() > max(speech.sum(), LEAST_SPEECH_STEPS):
         return "whispered"
