@@ -155,6 +155,15 @@ def test_every_one_syllable_word_is_heard_in_whatever_tone_a_child_says_it(known
     assert not misheard
 
 
+@pytest.mark.parametrize("known", [None, CHILD], ids=str)
+def test_every_word_that_can_be_dealt_can_earn_three_stars(known):
+    stars = {
+        word.pinyin: judge_word(word, spoken(word.target(), voice=CHILD), known).stars
+        for word in WORDS.values()
+    }
+    assert not [pinyin for pinyin, earned in stars.items() if earned < 3]
+
+
 @pytest.mark.parametrize("name", "鱼马象")
 def test_a_flat_voice_is_rewarded_but_never_told_it_is_right(name):
     flat = spoken(WORDS[name].target(), voice=VoiceProfile(21, 0.5))
