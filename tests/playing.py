@@ -5,7 +5,7 @@ from webapp.demo.voice import spoken
 from webapp.mandarin.pictures import picture_words
 from webapp.scoring.voice import VoiceProfile
 
-CHILD = VoiceProfile(centre_st=21, span_st=10)
+CHILD = VoiceProfile(centre_st=21, span_st=12)  # Wide, so that no tone is near a border.
 SUNG_HZ = {"hold": [330], "high": [430], "low": [270], "up": [280, 440], "down": [440, 270]}
 
 

@@ -55,6 +55,8 @@ def test_wrong_targets_change_one_syllable_and_make_no_sandhi(tmp_path):
 def test_a_full_tone_asked_as_neutral_keeps_its_own_tone(tmp_path):
     second = asked_as_neutral(clip_of(tmp_path, "fei1 ji1")).syllables[1]
     assert (second.accepted, second.citation) == ({5}, 1)
+    particle = asked_as_neutral(clip_of(tmp_path, "fei1 ji1"), particle=True).syllables[1]
+    assert (particle.accepted, particle.citation) == ({5}, None)
 
 
 def test_a_refusal_is_a_miss_and_never_a_false_accept(tmp_path):
@@ -64,7 +66,7 @@ def test_a_refusal_is_a_miss_and_never_a_false_accept(tmp_path):
     )
     assert {name: each[EVERYONE].percent for (_, name), each in board.figures.items()} == {
         "heard": 0, "accepted": 0, "caught": 0, "false accept": 0, "neutral false accept": 0,
-        "refused": 100,
+        "particle false accept": 0, "refused": 100,
     }  # fmt: skip
 
 

@@ -1,5 +1,7 @@
 """The default method: the tone network's probabilities, turned into verdicts."""
 
+from statistics import fmean
+
 import numpy as np
 from scipy.ndimage import median_filter
 
@@ -15,12 +17,11 @@ from webapp.scoring.networks import TrainedLayers, softmax, tone_network
 from webapp.scoring.store import ModelStore
 from webapp.scoring.voice import VoiceProfile
 
-PROFILE_SYLLABLES = 6
 # An utterance hardly ever opens with a neutral tone, which has nothing to lean on there.
 OPENING_NEUTRAL_ODDS = 0.02
 # Priors for a syllable that should be neutral, against those of the training examples.
-FINAL_NEUTRAL_ODDS = 2.0
-INNER_NEUTRAL_ODDS = 8.0  # Few training examples have a neutral tone before another syllable.
+FINAL_NEUTRAL_ODDS = 1.25
+INNER_NEUTRAL_ODDS = 4.0
 FAULT_ODDS = 1.0
 OTHER_TONE_ODDS = 0.3
 # For a syllable that should be full, how much likelier a neutral must be to fail it.
@@ -37,7 +38,7 @@ def judge(
     hearing: Hearing, target: Target, profile: VoiceProfile | None, models: ModelStore
 ) -> list[Judgement]:
     """Judge each syllable. The tones heard are settled before the target's are looked at."""
-    known = profile if profile and profile.syllables >= PROFILE_SYLLABLES else None
+    known = profile if profile and profile.is_settled else None
     probabilities = grade_probabilities(hearing, known, models)
     if known and len(hearing.rimes) == 1 and _dips_to_the_floor(hearing.rimes[0], known):
         probabilities[0, [2, 3]] = np.sort(probabilities[0, [2, 3]])
@@ -47,7 +48,7 @@ def judge(
 def _dips_to_the_floor(rime: Rime, profile: VoiceProfile) -> bool:
     """Whether this is the textbook's third tone, 214.
 
-    Natives seldom rise so high from it, so the network takes it for a second tone. But a lone
+    Natives seldom rise so high from it, so the network may take it for a second tone. But a lone
     second tone does not sink to the bottom of the voice.
     """
     pitch_st = rime.pitch_st[~np.isnan(rime.pitch_st)]
@@ -126,18 +127,23 @@ def _is_narrow(tone: int, rimes: list[Rime], index: int) -> bool:
 
 
 def _neutral(row: Floats, heard: int, syllable: Syllable, prior: float) -> Judgement:
-    """After Tang and Yin: weigh a good neutral against the syllable's own tone, and its faults."""
+    """After Tang and Yin: weigh a good neutral against the syllable's own tone, and its faults.
+
+    With no own tone, each of the four stands in for a quarter of one, so that a particle is held
+    to the same standard as any other syllable.
+    """
     odds = row.tolist()
     own = (syllable.citation,) if syllable.citation else FULL_TONES
     faults: dict[Fault, float] = {
         "too_long": odds[Grade.TOO_LONG],
         "too_high": odds[Grade.TOO_HIGH],
         "too_low": odds[Grade.TOO_LOW],
-        "trace": sum(odds[Grade.trace_of(tone)] for tone in own),
+        "trace": fmean(odds[Grade.trace_of(tone)] for tone in own),
     }
     correct = prior * odds[NEUTRAL]
     faulty = FAULT_ODDS * sum(faults.values())
-    wrong = sum(odds[tone] * (1 if tone in own else OTHER_TONE_ODDS) for tone in FULL_TONES)
+    wrong = OTHER_TONE_ODDS * sum(odds[tone] for tone in FULL_TONES)
+    wrong += (1 - OTHER_TONE_ODDS) * fmean(odds[tone] for tone in own)
     total = correct + faulty + wrong
     if correct >= faulty + wrong:
         return Judgement(heard, "correct", correct / total)

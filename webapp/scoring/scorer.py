@@ -70,7 +70,7 @@ def model_version() -> str:
 
 def _scale(voice: VoiceProfile, profile: VoiceProfile | None) -> VoiceProfile:
     """The range to draw in: the profile's, moved if this attempt plainly lies elsewhere."""
-    if profile is None or profile.syllables < grading.PROFILE_SYLLABLES:
+    if profile is None or not profile.is_settled:
         return voice
     drift_st = np.clip(profile.centre_st - voice.centre_st, -DRIFT_ST, DRIFT_ST)
     return VoiceProfile(voice.centre_st + float(drift_st), profile.span_st, profile.syllables)

@@ -11,6 +11,7 @@ NATIVE_SPAN_ST = 11.0
 MIN_SPAN_ST = 8.0
 MAX_SPAN_ST = 16.0
 MEMORY_SYLLABLES = 60
+SETTLED_SYLLABLES = 6
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,11 @@ class VoiceProfile:
     centre_st: float = 9.0
     span_st: float = NATIVE_SPAN_ST
     syllables: int = 0
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether enough speech lies behind it to judge by."""
+        return self.syllables >= SETTLED_SYLLABLES
 
     def level(self, f0_hz: ArrayLike) -> NDArray[np.float64]:
         """Chao levels of frequencies; pitch outside the range lies outside 1 to 5."""

@@ -1,9 +1,10 @@
 """Train the network that hears phones, syllable onsets, whispers and mere noise."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 from torch.nn import functional
-from tqdm import trange
 
 from webapp.audio import Floats
 from webapp.scoring.features import Sound, aligner_inputs
@@ -12,6 +13,7 @@ from webapp.scoring.phones import PHONES, SILENCE, WHISPER
 from webapp.training.acoustics import coloured, excerpt
 from webapp.training.examples import Examples
 from webapp.training.fitting import LearningLayers, batches, fit, pack
+from webapp.training.stock import stock_of
 from webapp.training.utterance import STEP
 
 WIDTH = 128
@@ -19,9 +21,9 @@ EPOCHS = 5
 ONSET_WEIGHT = 4.0
 
 
-def train_aligner(examples: Examples, count: int) -> dict[str, Floats]:
+def train_aligner(examples: Examples, count: int, rng: np.random.Generator) -> dict[str, Floats]:
     """Fit the aligner on `count` examples."""
-    stock = [_example(examples) for _ in trange(count, desc="Aligner examples", mininterval=2)]
+    stock = stock_of(partial(_example, examples), count, rng, "Aligner examples")
     layers = LearningLayers({"step": WIDTH, "step_out": len(PHONES) + 1})
 
     def loss_of(group: list[int]) -> Array:
@@ -36,13 +38,14 @@ def train_aligner(examples: Examples, count: int) -> dict[str, Floats]:
         )
         return losses @ present[:, 0] / len(losses)
 
-    groups = batches([len(phones) for _, phones, _ in stock], EPOCHS, examples.rng)
+    groups = batches([len(phones) for _, phones, _ in stock], EPOCHS, rng)
     return fit(layers, loss_of, groups, "Aligner")
 
 
-def _example(examples: Examples) -> tuple[NDArray[np.float16], NDArray[np.int_], Floats]:
+def _example(
+    examples: Examples, rng: np.random.Generator
+) -> tuple[NDArray[np.float16], NDArray[np.int_], Floats]:
     """Inputs, phones and onsets. Each onset is spread over three steps, and sums to one."""
-    rng = examples.rng
     noise = examples.surroundings.noise(rng)
     chance = rng.random()
     if chance < 0.08:
@@ -54,7 +57,7 @@ def _example(examples: Examples) -> tuple[NDArray[np.float16], NDArray[np.int_],
         onsets = np.zeros(len(phones), np.float32)
     else:
         whisper = chance < 0.11
-        example = examples.draw(margin=50 if chance > 0.8 else 18, whisper=whisper)
+        example = examples.draw(rng, margin=50 if chance > 0.8 else 18, whisper=whisper)
         samples, phones = example.samples, example.alignment.phones
         phones = np.where(whisper & (phones != SILENCE), WHISPER, phones)
         onsets = np.zeros(len(phones), np.float32)

@@ -15,6 +15,7 @@ from webapp.mandarin.pinyin import NEUTRAL
 from webapp.scoring.features import Sound, tone_inputs
 from webapp.scoring.networks import Layer, softmax, tone_network
 from webapp.training.corpus import UNKNOWN
+from webapp.training.melodies import LONGEST_WORD
 from webapp.training.utterance import Utterance
 
 LEAST_PROBABILITY = 0.02
@@ -29,7 +30,9 @@ def cleaned(utterances: Sequence[Utterance], network: Layer) -> list[Utterance]:
         logits = tone_network(network, inputs.steps, inputs.syllables, inputs.points)
         tones = np.array(utterance.tones)
         likelihood = softmax(logits[:, :NEUTRAL])[np.arange(len(tones)), tones - 1]
-        least = np.where(tones == NEUTRAL, LEAST_NEUTRAL_PROBABILITY, LEAST_PROBABILITY)
+        # A sentence's neutral tones are mostly particles, which have no other reading.
+        listed = (tones == NEUTRAL) & (len(tones) <= LONGEST_WORD)
+        least = np.where(listed, LEAST_NEUTRAL_PROBABILITY, LEAST_PROBABILITY)
         kept = np.where(likelihood < least, UNKNOWN, tones)
         result.append(replace(utterance, tones=tuple(kept.tolist())))
     doubted = sum(u.tones.count(UNKNOWN) for u in result) - sum(

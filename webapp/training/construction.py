@@ -11,10 +11,12 @@ from webapp.scoring.grades import Grade
 from webapp.scoring.voice import VoiceProfile
 from webapp.training.shapes import (
     FINAL_LENGTHS,
+    LOOSE_NEUTRAL_LENGTH,
     NEUTRAL_LENGTH,
     NEUTRAL_SHAPES,
     beyond_neutral,
     full_shape,
+    loose_neutral_shape,
     neutral_shape,
 )
 from webapp.training.utterance import Plan, rime_frames
@@ -42,11 +44,11 @@ def retoned(plan: Plan, scale: VoiceProfile, rng: Random) -> Plan:
         tone = int(rng.integers(1, 5))
         length = rng.uniform(*FINAL_LENGTHS[tone]) if final else rng.uniform(0.85, 1.15)
         plan = _resized(plan, index, beat * length)
-        if after and rng.random() < 0.25:
-            plan = made_neutral(plan, index, scale, rng, beat=beat)
+        if after and rng.random() < 0.3:
+            plan = made_neutral(plan, index, scale, rng, beat=beat, loose=True)
         else:
             levels = full_shape(tone, 2 * plan.rime_steps[index], rng, after=after, final=final)
-            gain_db = rng.uniform(0, 2.5) * (levels - 4)
+            gain_db = rng.uniform(-0.7, 2.5) * (levels - 4)
             if index:
                 gain_db += plan.loudness_db(index - 1) - plan.loudness_db(index) + rng.normal(1, 3)
             plan = plan.with_rime(index, tone, _natural(scale.semitones(levels), rng), gain_db)
@@ -55,18 +57,27 @@ def retoned(plan: Plan, scale: VoiceProfile, rng: Random) -> Plan:
 
 
 def made_neutral(
-    plan: Plan, index: int, scale: VoiceProfile, rng: Random, *, beat: float | None = None
+    plan: Plan,
+    index: int,
+    scale: VoiceProfile,
+    rng: Random,
+    *,
+    beat: float | None = None,
+    loose: bool = False,
 ) -> Plan:
     """One syllable made short, light and pitched as the preceding tone asks.
 
-    `beat` is a full rime's length in steps; by default, the preceding one's.
+    `beat` is a full rime's length in steps; by default, the preceding one's. A `loose` one
+    ranges as widely as natives' do; otherwise it is as a textbook describes it.
     """
     after = plan.grades[index - 1]
-    length = (beat or plan.rime_steps[index - 1]) * rng.uniform(*NEUTRAL_LENGTH)
-    plan = _resized(plan, index, np.clip(length, 3, 13), rng.uniform(0.6, 1))
-    levels = neutral_shape(after, 2 * plan.rime_steps[index], rng)
+    share = rng.uniform(*(LOOSE_NEUTRAL_LENGTH if loose else NEUTRAL_LENGTH))
+    length = (beat or plan.rime_steps[index - 1]) * share
+    plan = _resized(plan, index, np.clip(length, 3, 11 if loose else 13), rng.uniform(0.6, 1))
+    shape = loose_neutral_shape if loose else neutral_shape
+    levels = shape(after, 2 * plan.rime_steps[index], rng)
     gain_db = plan.loudness_db(index - 1) - plan.loudness_db(index)
-    gain_db += rng.uniform(*NEUTRAL_SHAPES[after][2])
+    gain_db += rng.uniform(*NEUTRAL_SHAPES[after][2]) + loose * rng.uniform(0, 4)
     fading = np.linspace(0, -rng.uniform(0, 6), len(levels))
     return plan.with_rime(index, NEUTRAL, _natural(scale.semitones(levels), rng), gain_db + fading)
 

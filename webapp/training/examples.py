@@ -1,6 +1,5 @@
 """An endless supply of training examples: real speech, varied in every way a user's might be."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -11,6 +10,7 @@ from webapp.audio.pitch import to_semitones
 from webapp.mandarin.pinyin import NEUTRAL
 from webapp.scoring.alignment import Alignment
 from webapp.scoring.contours import rimes_of
+from webapp.scoring.grades import Grade
 from webapp.scoring.melody import fitted_voice
 from webapp.scoring.store import ModelStore
 from webapp.scoring.voice import VoiceProfile
@@ -18,11 +18,12 @@ from webapp.training import construction
 from webapp.training.acoustics import Surroundings, whispered
 from webapp.training.corpus import UNKNOWN
 from webapp.training.melodies import LONGEST_WORD
-from webapp.training.utterance import STEP, Plan, Utterance, joined, rime_frames
+from webapp.training.sources import Sources
+from webapp.training.utterance import STEP, Plan, Utterance, rime_frames
+
+Random = np.random.Generator
 
 WELL_VOICED = 0.7
-NEUTRAL_WORD_WEIGHT = 5.0
-SENTENCE_WEIGHT = 1.3
 VOICES_HZ = (72, 470)
 
 
@@ -38,37 +39,24 @@ class Example:
 
 
 class Examples:
-    """Draws examples so that no one speaker's many clips outweigh the rest."""
+    """Draws speech, then changes its tones, its voice and its surroundings."""
 
     def __init__(
-        self,
-        utterances: Sequence[Utterance],
-        surroundings: Surroundings,
-        models: ModelStore,
-        rng: np.random.Generator,
+        self, utterances: Sequence[Utterance], surroundings: Surroundings, models: ModelStore
     ) -> None:
-        self.utterances = utterances
+        self.sources = Sources(utterances)
         self.models = models
-        self.rng = rng
         self.surroundings = surroundings
-        self.syllables = defaultdict(list)
-        for utterance in utterances:
-            if len(utterance.tones) == 1:
-                self.syllables[utterance.speaker].append(utterance)
-        groups = Counter((u.speaker, len(u.tones) == 1) for u in utterances)
-        self.odds = np.cumsum(
-            [_interest(u) * groups[u.speaker, len(u.tones) == 1] ** -0.35 for u in utterances]
-        )
 
-    def draw(self, *, margin: int, whisper: bool = False) -> Example:
+    def draw(self, rng: Random, *, margin: int, whisper: bool = False) -> Example:
         """One example, with up to `margin` steps of silence on each side."""
-        rng = self.rng
-        utterance, natural = self._source()
-        plan, centre_st = self._spoken(utterance, natural)
+        source, natural = self.sources.draw(rng)
+        utterance = source.utterance
+        plan, centre_st = self._spoken(source, natural, rng)
         if natural and plan.grades == utterance.tones and rng.random() < 0.2:
             plan, samples = Plan.of(utterance), utterance.samples
         else:
-            plan, centre_st = self._in_another_voice(plan, centre_st)
+            plan, centre_st = self._in_another_voice(plan, centre_st, rng)
             samples = plan.spoken()
         before, after = rng.integers(0, margin + 1, 2) * (rng.random() < 0.6)
         samples = np.pad(
@@ -78,15 +66,20 @@ class Examples:
         heard = self.surroundings.heard(samples, rng)
         return Example(heard, alignment, utterance.spellings, plan.grades, centre_st)
 
-    def _in_another_voice(self, plan: Plan, centre_st: float) -> tuple[Plan, float]:
+    def _in_another_voice(self, plan: Plan, centre_st: float, rng: Random) -> tuple[Plan, float]:
         """Another tempo, voice quality, pitch and size of throat; and the new level 3."""
-        rng, utterance = self.rng, plan.utterance
+        utterance = plan.utterance
         median_st = np.nanmedian(np.append(plan.pitch_st, centre_st))
         count = len(plan.grades)
         tempo = np.exp(rng.normal(0, 0.2) if rng.random() < 0.89 else rng.uniform(0.3, 0.7))
         stretch = tempo * np.exp(rng.normal(0, 0.07, count))
-        # Speakers differ most in how far they draw out the last syllable.
+        # Slow speakers keep their light syllables short.
+        light = np.array([grade >= NEUTRAL and grade != Grade.TOO_LONG for grade in plan.grades])
+        stretch[light] /= tempo ** rng.uniform(0, 0.7)
+        # Speakers differ most in how far they draw out the last syllable, or those before it.
         stretch[-1] *= np.exp(rng.normal(0, 0.13))
+        if Grade.TOO_LONG not in plan.grades and rng.random() < 0.15:
+            stretch[:-1] *= np.where(light[:-1], 1, rng.uniform(1.1, 1.6))
         plan = plan.retimed(
             plan.rime_steps * stretch, tempo**0.5 * np.exp(rng.normal(0.05, 0.3, count))
         )
@@ -94,9 +87,9 @@ class Examples:
             plan = construction.broken(plan, count - 1, rng)
         if rng.random() < 0.12:
             plan = construction.released(plan, rng)
-        if rng.random() < 0.15:
+        if rng.random() < (0.3 if light[-1] else 0.18):
             plan = construction.creaky(
-                plan, centre_st - rng.uniform(0.3, 0.5) * utterance.voice.span_st, rng
+                plan, centre_st - rng.uniform(0.22, 0.5) * utterance.voice.span_st, rng
             )
         shift_st = rng.normal(0, 2)
         if rng.random() < 0.6:
@@ -106,27 +99,10 @@ class Examples:
         plan = construction.moved(plan, shift_st=shift_st, formants=round(formants * 40) / 40)
         return plan, centre_st + shift_st
 
-    def _source(self) -> tuple[Utterance, bool]:
-        """A stretch of speech, and whether its tones follow one another as they were spoken."""
-        rng = self.rng
-        utterance = self.utterances[self.odds.searchsorted(rng.random() * self.odds[-1])]
-        count = len(utterance.tones)
-        if count == 1 and rng.random() < (0.8 if utterance.tones == (NEUTRAL,) else 0.25):
-            stock = self.syllables[utterance.speaker]
-            others = [stock[i] for i in rng.integers(len(stock), size=rng.choice([1, 1, 1, 2, 3]))]
-            pause = int(rng.choice([0, 0, 0, 1, 3, 9]))
-            return joined([u.part(0, 1, margin=pause) for u in [*others, utterance]]), False
-        first, last = 0, count
-        if count > LONGEST_WORD:
-            gaps = utterance.spans[1:, 0] - utterance.spans[:-1, 2]
-            last = rng.choice([*(np.flatnonzero(gaps >= 6) + 1), count])
-            first = max(last - rng.integers(3, 13), 0)
-        return utterance.part(first, last, margin=int(rng.choice([0, 2, 8, 15]))), True
-
-    def _spoken(self, utterance: Utterance, natural: bool) -> tuple[Plan, float]:
+    def _spoken(self, plan: Plan, natural: bool, rng: Random) -> tuple[Plan, float]:
         """The tones kept, replaced, flattened or spoilt; and the level 3 that they then have."""
-        rng = self.rng
-        plan, centre_st = Plan.of(utterance), utterance.voice.centre_st
+        utterance = plan.utterance
+        centre_st = utterance.voice.centre_st
         count = len(plan.grades)
         voiced = [utterance.voiced_share(index) >= WELL_VOICED for index in range(count)]
         chance = rng.random()
@@ -147,14 +123,14 @@ class Examples:
             )
             scale = replace(scale, span_st=scale.span_st * width)
 
-        index = count - 1 if rng.random() < 0.7 else int(rng.integers(count))
+        index = count - 1 if rng.random() < 0.5 else int(rng.integers(min(count - 1, 1), count))
         tones = plan.grades[index - 1 : index + 1] if index else ()
         if tones and voiced[index] and UNKNOWN not in tones and count <= LONGEST_WORD:
             chance = rng.random()
-            if chance < (0.15 if tones[1] == NEUTRAL else 0.24) and tones[0] != NEUTRAL:
+            if chance < (0.13 if tones[1] == NEUTRAL else 0.22) and tones[0] != NEUTRAL:
                 plan = construction.made_faulty(plan, index, scale, rng)
-            elif chance < 0.38 and tones[1] != NEUTRAL:
-                plan = construction.made_neutral(plan, index, scale, rng)
+            elif chance < 0.4 and tones[1] != NEUTRAL:
+                plan = construction.made_neutral(plan, index, scale, rng, loose=chance > 0.3)
         return plan, centre_st
 
 
@@ -171,9 +147,3 @@ def _rises_late(plan: Plan) -> bool:
     pitch_st = plan.pitch_st[rime_frames(plan.spans, -1)]
     known = pitch_st[~np.isnan(pitch_st)]
     return len(known) > 20 and bool(known[-5:].mean() > known.min() + 2)
-
-
-def _interest(utterance: Utterance) -> float:
-    if len(utterance.tones) > LONGEST_WORD:
-        return SENTENCE_WEIGHT if len(utterance.tones) < 40 else 0
-    return NEUTRAL_WORD_WEIGHT if NEUTRAL in utterance.tones[1:] else 1

@@ -26,8 +26,8 @@ from webapp.training.utterance import Utterance
 ALIGNER_EXAMPLES_PER_CLIP = 5
 DRAFT_EXAMPLES_PER_CLIP = 2
 DRAFT_EPOCHS = 2
-TONE_EXAMPLES_PER_CLIP = 15
-TONE_EPOCHS = 5
+TONE_EXAMPLES_PER_CLIP = 18
+TONE_EPOCHS = 4
 LEAST_CLIPS = 100
 
 
@@ -49,14 +49,14 @@ def train_models(corpus: Corpus, models: ModelStore, leave_out: Sequence[str], s
     models.save("melodies", fit_melodies(utterances))
     speech = [u.part(0, len(u.tones), margin=2).samples for u in utterances]
     surroundings = Surroundings(list(corpus.noises(held_out=False).values()), speech, rng)
-    examples = Examples(utterances, surroundings, models, rng)
-    models.save("aligner", train_aligner(examples, ALIGNER_EXAMPLES_PER_CLIP * len(clips)))
+    examples = Examples(utterances, surroundings, models)
+    models.save("aligner", train_aligner(examples, ALIGNER_EXAMPLES_PER_CLIP * len(clips), rng))
     aligner = TrainedLayers(models["aligner"])
 
-    stock = tone_examples(examples, aligner, DRAFT_EXAMPLES_PER_CLIP * len(clips))
+    stock = tone_examples(examples, aligner, DRAFT_EXAMPLES_PER_CLIP * len(clips), rng)
     draft = TrainedLayers(train_tones(stock, DRAFT_EPOCHS, rng))
-    examples = Examples(cleaned(utterances, draft), surroundings, models, rng)
-    stock = tone_examples(examples, aligner, TONE_EXAMPLES_PER_CLIP * len(clips))
+    examples = Examples(cleaned(utterances, draft), surroundings, models)
+    stock = tone_examples(examples, aligner, TONE_EXAMPLES_PER_CLIP * len(clips), rng)
     models.save("tones", train_tones(stock, TONE_EPOCHS, rng))
     train_paper_models(utterances, models, rng)
     models.save_speakers(sorted({clip.speaker for clip in clips}))

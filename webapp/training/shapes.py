@@ -22,6 +22,15 @@ NEUTRAL_SHAPES: dict[int, tuple[Range, Range, Range]] = {
     NEUTRAL: ((1.3, 3.2), (-1.2, 0.0), (-9, 0)),
 }
 NEUTRAL_LENGTH: Range = (0.3, 0.75)
+# By the preceding tone: where natives' neutral syllables start, and the level that they drift to.
+NEUTRAL_DRIFTS: dict[int, tuple[Range, Range]] = {
+    1: ((1.7, 4.3), (0.9, 2.8)),
+    2: ((2.4, 5.0), (1.0, 3.3)),
+    3: ((1.4, 3.8), (2.4, 4.1)),
+    4: ((0.9, 2.7), (0.8, 1.9)),
+    NEUTRAL: ((1.0, 4.0), (0.9, 2.6)),
+}
+LOOSE_NEUTRAL_LENGTH: Range = (0.35, 0.95)
 FINAL_LENGTHS: dict[int, Range] = {1: (0.75, 1.5), 2: (0.8, 1.5), 3: (0.85, 1.6), 4: (0.55, 1.3)}
 
 
@@ -30,6 +39,17 @@ def neutral_shape(after: int, frames: int, rng: np.random.Generator) -> Doubles:
     start, change, _ = NEUTRAL_SHAPES[after]
     progress = np.linspace(0, 1, frames) ** rng.uniform(0.6, 1.3)
     return rng.uniform(*start) + rng.uniform(*change) * progress
+
+
+def loose_neutral_shape(after: int, frames: int, rng: np.random.Generator) -> Doubles:
+    """A neutral syllable as natives vary it: the preceding tone runs on, and the voice settles."""
+    start, goal = (rng.uniform(*levels) for levels in NEUTRAL_DRIFTS[after])
+    if after != 3:
+        goal = min(goal, start)
+    progress = np.linspace(0, 1, frames)
+    settled = 1 - np.exp(-((progress / rng.uniform(0.25, 0.8)) ** rng.uniform(1, 2.2)))
+    ending = rng.uniform(-1.1, 0.2) if after == 3 else rng.uniform(-0.3, 0.6)
+    return np.asarray(start + (goal - start) * settled + ending * progress**3)
 
 
 def beyond_neutral(levels: Doubles, after: int) -> float:
@@ -58,7 +78,11 @@ def full_shape(
     elif tone == 3:
         low = between(0.5, 1.3)
         start = low + (between(1.0, 2.4) if after in (1, 2) or alone else between(0.4, 1.7))
-        if rng.random() < (0.65 if final else 0.15):
+        if final and rng.random() < 0.15:
+            # The textbook's 214, which teachers model and learners copy.
+            knots = [(0.0, low + between(1.0, 1.9)), (between(0.38, 0.6), low)]
+            knots.append((1.0, low + between(2.0, 3.3)))
+        elif rng.random() < (0.6 if final else 0.15):
             turn = between(0.45, 0.78)
             floor = between(0.35 if alone else 0.22, min(turn - 0.05, 0.55))
             end = low + between(0.6, 2.8 if final and turn > 0.55 else 1.8)
@@ -70,7 +94,7 @@ def full_shape(
         end = between(0.7, 2.2) if final else between(1.3, 3.2)
         lead = between(0, 0.6) if after == 3 else between(-0.25, 0.3)
         floor = between(0.75, 0.99)
-        knots = [(0.0, peak - lead), (between(0.1, 0.35), peak), (floor, end + 0.15), (1.0, end)]
+        knots = [(0.0, peak - lead), (between(0.05, 0.35), peak), (floor, end + 0.15), (1.0, end)]
     times, levels = np.array(knots).T
     line = np.interp(np.linspace(0, 1, frames), times, levels)
     return np.asarray(gaussian_filter1d(line, frames / 14, mode="nearest"))

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch.nn import functional
-from tqdm import trange
 
 from webapp.audio import Floats
 from webapp.scoring.alignment import Posteriors, align
@@ -16,6 +16,7 @@ from webapp.scoring.grades import Grade
 from webapp.scoring.networks import Array, Layer, tone_network
 from webapp.training.examples import Examples
 from webapp.training.fitting import LearningLayers, batches, fit, pack, starts
+from webapp.training.stock import stock_of
 
 WIDTHS = {"step": 128, "step_out": 48, "syllable": 192, "syllable_out": len(Grade)}
 DROPOUT = 0.1
@@ -24,21 +25,23 @@ SMOOTHING = 0.01
 Graded = tuple[ToneInputs, NDArray[np.int_]]
 
 
-def tone_examples(examples: Examples, aligner: Layer, count: int) -> list[Graded]:
+def tone_examples(
+    examples: Examples, aligner: Layer, count: int, rng: np.random.Generator
+) -> list[Graded]:
     """Examples as the scorer will meet them: split into syllables by the real aligner."""
-    rng = examples.rng
-    stock = []
-    for _ in trange(count, desc="Tone examples", mininterval=2):
-        example = examples.draw(margin=12)
-        sound = Sound.of(example.samples)
-        if alignment := align(Posteriors.of(sound, aligner), example.spellings):
-            # A profile may be missing, rough, or somebody else's.
-            error_st = rng.normal(0, 1.5 if rng.random() < 0.85 else 8)
-            centre_st = example.centre_st + error_st if rng.random() < 0.35 else None
-            inputs = tone_inputs(sound, alignment.spans, centre_st)
-            compact = replace(inputs, steps=inputs.steps.astype(np.float16))
-            stock.append((compact, np.array(example.grades)))
-    return stock
+    return stock_of(partial(_example, examples, aligner), count, rng, "Tone examples")
+
+
+def _example(examples: Examples, aligner: Layer, rng: np.random.Generator) -> Graded | None:
+    example = examples.draw(rng, margin=12)
+    sound = Sound.of(example.samples)
+    if not (alignment := align(Posteriors.of(sound, aligner), example.spellings)):
+        return None
+    # A profile may be missing, rough, or somebody else's.
+    error_st = rng.normal(0, 1.5 if rng.random() < 0.85 else 8)
+    centre_st = example.centre_st + error_st if rng.random() < 0.35 else None
+    inputs = tone_inputs(sound, alignment.spans, centre_st)
+    return replace(inputs, steps=inputs.steps.astype(np.float16)), np.array(example.grades)
 
 
 def train_tones(

@@ -59,8 +59,9 @@ class Examiner:
         self.count(materials, "caught", [verdict == "wrong" for verdict in verdicts])
         self.count(materials, "false accept", [verdict == "correct" for verdict in verdicts])
         if len(clip.tones) > 1 and set(clip.tones) <= set(FULL_TONES):
-            verdict = self.ask(asked_as_neutral(clip))[1][1]
-            self.count(materials, "neutral false accept", [verdict == "correct"])
+            for name, particle in ("neutral false accept", False), ("particle false accept", True):
+                verdict = self.ask(asked_as_neutral(clip, particle=particle))[1][1]
+                self.count(materials, name, [verdict == "correct"])
         self.count(materials, "refused", [not isinstance(self.hearing, Hearing)])
 
     def constructed(self, material: str, truth: Verdict) -> None:
@@ -100,10 +101,11 @@ def wrong_targets(clip: Clip) -> list[tuple[int, Target]]:
     return changed
 
 
-def asked_as_neutral(clip: Clip) -> Target:
-    """The clip's word with its second syllable neutral, and its real tone as its own."""
+def asked_as_neutral(clip: Clip, *, particle: bool = False) -> Target:
+    """The clip's word with its second syllable neutral; a `particle` has no tone of its own."""
     own = _spoken_tones(clip)
-    return _spelt(clip, [own[0], NEUTRAL, *own[2:]], own)
+    asked = [own[0], NEUTRAL, *own[2:]]
+    return _spelt(clip, asked, asked if particle else own)
 
 
 def _spoken_tones(clip: Clip) -> list[int]:

@@ -6,7 +6,6 @@ import numpy as np
 
 from webapp.audio.resynthesis import Doubles
 from webapp.scoring.contours import Rime
-from webapp.scoring.grading import PROFILE_SYLLABLES
 from webapp.scoring.voice import MIN_SPAN_ST, VoiceProfile
 
 
@@ -16,7 +15,7 @@ def pitch_range(rimes: Sequence[Rime], profile: VoiceProfile | None) -> tuple[Vo
     Tang and Yin take the minimum and maximum, which one octave error would ruin. These are the
     5th and 95th percentiles, and never so close that a flat voice is stretched to full scale.
     """
-    if profile is not None and profile.syllables >= PROFILE_SYLLABLES:
+    if profile is not None and profile.is_settled:
         return profile, True
     pitch_st = np.concatenate([rime.pitch_st for rime in rimes])
     known = pitch_st[~np.isnan(pitch_st)]

@@ -1,0 +1,99 @@
+"""The speech that examples start from: clips, pieces of sentences, and phrases made of words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from webapp.mandarin.pinyin import NEUTRAL
+from webapp.training.corpus import UNKNOWN
+from webapp.training.melodies import LONGEST_WORD
+from webapp.training.utterance import Plan, Utterance, joined
+
+Random = np.random.Generator
+
+NEUTRAL_WORD_WEIGHT = 5.0
+SENTENCE_WEIGHT = 2.0
+PAUSE_STEPS = 6
+
+
+class Sources:
+    """Draws speech so that no one speaker's many clips outweigh the rest."""
+
+    def __init__(self, utterances: Sequence[Utterance]) -> None:
+        self.utterances = utterances
+        groups = Counter((u.speaker, len(u.tones) == 1) for u in utterances)
+        self.odds = np.cumsum(
+            [_interest(u) * groups[u.speaker, len(u.tones) == 1] ** -0.35 for u in utterances]
+        )
+        self.by_length = defaultdict(list)
+        for utterance in utterances:
+            self.by_length[utterance.speaker, len(utterance.tones)].append(utterance)
+
+    def draw(self, rng: Random) -> tuple[Plan, bool]:
+        """A stretch of speech, and whether its tones suit their neighbours as they stand."""
+        utterance = self.utterances[self.odds.searchsorted(rng.random() * self.odds[-1])]
+        count = len(utterance.tones)
+        if count == 1 and rng.random() < (0.8 if utterance.tones == (NEUTRAL,) else 0.25):
+            return self._halting(utterance, rng), False
+        if count == 2 and rng.random() < 0.25:
+            return self._phrase(utterance, rng), True
+        if count > LONGEST_WORD and rng.random() < 0.45:
+            return _careful_piece(utterance, rng), True
+        first, last = 0, count
+        if count > LONGEST_WORD:
+            last = rng.choice(_phrase_ends(utterance))
+            first = max(last - rng.integers(3, 13), 0)
+        return Plan.of(utterance.part(first, last, margin=int(rng.choice([0, 2, 8, 15])))), True
+
+    def _other(self, utterance: Utterance, length: int, rng: Random) -> Utterance:
+        """Another of the speaker's clips, with this many syllables if they have any such."""
+        stock = self.by_length.get((utterance.speaker, length), [utterance])
+        return stock[rng.integers(len(stock))]
+
+    def _halting(self, syllable: Utterance, rng: Random) -> Plan:
+        """Lone syllables in a row, as a beginner says a word."""
+        others = [self._other(syllable, 1, rng) for _ in range(rng.choice([1, 1, 1, 2, 3]))]
+        pause = int(rng.choice([0, 0, 0, 1, 3, 9]))
+        return Plan.of(joined([u.part(0, 1, margin=pause) for u in [*others, syllable]]))
+
+    def _phrase(self, word: Utterance, rng: Random) -> Plan:
+        """A word and one more, at a careful pace. The corpus has few such phrases of its own."""
+        words = [word, self._other(word, int(rng.choice([1, 2, 2])), rng)]
+        if words[1].tones == (NEUTRAL,) or rng.random() < 0.25:
+            words.reverse()
+        pause = int(rng.choice([0, 0, 0, 1, 4]))
+        plan = Plan.of(joined([u.part(0, len(u.tones), margin=pause) for u in words]))
+        stretch = np.ones(len(plan.grades))
+        stretch[len(words[0].tones) - 1] = rng.uniform(0.7, 1.05)
+        return plan.retimed(plan.rime_steps * stretch)
+
+
+def _careful_piece(sentence: Utterance, rng: Random) -> Plan:
+    """A few syllables, around a neutral one if there is one, slowed to a teacher's pace."""
+    count = len(sentence.tones)
+    neutrals = [at for at, tone in enumerate(sentence.tones) if at and tone == NEUTRAL]
+    middle = int(rng.choice(neutrals or range(1, count)))
+    first = max(middle - int(rng.integers(1, 3)), 0)
+    last = min(middle + int(rng.integers(1, 4)), count)
+    piece = sentence.part(first, last, margin=int(rng.choice([0, 2, 8])))
+    if last not in _phrase_ends(sentence) and piece.tones[-1] != NEUTRAL:
+        # A full tone cut off in mid-phrase is unlike one that ends a phrase.
+        piece = replace(piece, tones=(*piece.tones[:-1], UNKNOWN))
+    tempo = rng.uniform(1.1, 1.9)
+    stretch = np.where(np.array(piece.tones) == NEUTRAL, tempo ** rng.uniform(0.3, 1), tempo)
+    plan = Plan.of(piece)
+    return plan.retimed(plan.rime_steps * stretch, tempo**0.5)
+
+
+def _phrase_ends(sentence: Utterance) -> list[int]:
+    """How many syllables come before each pause, and before the end."""
+    gaps = sentence.spans[1:, 0] - sentence.spans[:-1, 2]
+    return [*(np.flatnonzero(gaps >= PAUSE_STEPS) + 1).tolist(), len(sentence.tones)]
+
+
+def _interest(utterance: Utterance) -> float:
+    if len(utterance.tones) > LONGEST_WORD:
+        return SENTENCE_WEIGHT if len(utterance.tones) < 40 else 0
+    return NEUTRAL_WORD_WEIGHT if NEUTRAL in utterance.tones[1:] else 1
