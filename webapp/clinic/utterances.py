@@ -39,10 +39,11 @@ def utterances(samples: Floats) -> list[Stretch]:
 
 def has_more_than(syllables: int, samples: Floats) -> bool:
     """A pause is enough. A brief break, which a third tone may have, needs the count to agree."""
-    track = track_pitch(samples)
+    measures = measure(samples, installed_models())
+    track = measures.sound.track
     return len(_sounds(track, PAUSE_FRAMES)) > syllables or (
         len(_sounds(track, 1)) > syllables
-        and measure(samples, installed_models()).syllables > (1 + EXCESS_SYLLABLES) * syllables
+        and measures.syllables > (1 + EXCESS_SYLLABLES) * syllables
     )
 
 

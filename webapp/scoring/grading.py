@@ -22,7 +22,6 @@ OPENING_NEUTRAL_ODDS = 0.02
 # Priors for a syllable that should be neutral, against those of the training examples.
 FINAL_NEUTRAL_ODDS = 1.25
 INNER_NEUTRAL_ODDS = 4.0
-FAULT_ODDS = 1.0
 OTHER_TONE_ODDS = 0.3
 # For a syllable that should be full, how much likelier a neutral must be to fail it.
 FULL_ODDS = 3.0
@@ -141,7 +140,7 @@ def _neutral(row: Floats, heard: int, syllable: Syllable, prior: float) -> Judge
         "trace": fmean(odds[Grade.trace_of(tone)] for tone in own),
     }
     correct = prior * odds[NEUTRAL]
-    faulty = FAULT_ODDS * sum(faults.values())
+    faulty = sum(faults.values())
     wrong = OTHER_TONE_ODDS * sum(odds[tone] for tone in FULL_TONES)
     wrong += (1 - OTHER_TONE_ODDS) * fmean(odds[tone] for tone in own)
     total = correct + faulty + wrong

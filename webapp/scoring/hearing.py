@@ -65,13 +65,14 @@ def hear(
     if len(samples) < SHORTEST_S * SAMPLE_RATE:
         return "silent"
     measures = measure(samples, models, octaves)
-    sound, heard = measures.sound, measures.heard
+    sound = measures.sound
     peak_db = sound.track.level_db.max()
     if peak_db < SILENT_DB:
         return "silent"
     if _is_clipped(samples):
         return "clipped"
 
+    heard = measures.heard
     speech = heard.speech
     if heard.phones[:, WHISPER].sum() > max(speech.sum(), LEAST_SPEECH_STEPS):
         return "whispered"

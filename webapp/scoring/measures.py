@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from threading import Lock
 
@@ -23,7 +24,12 @@ class Measures:
     """The pitch and the spectrum, and the phones that the aligner hears in them."""
 
     sound: Sound
-    heard: Posteriors
+    models: ModelStore
+
+    @cached_property
+    def heard(self) -> Posteriors:
+        """Worked out when first needed: silence and clipping are refused without it."""
+        return Posteriors.of(self.sound, TrainedLayers(self.models["aligner"]))
 
     @property
     def syllables(self) -> float:
@@ -58,4 +64,4 @@ def _measured(samples: Floats, models: ModelStore, octaves: Sequence[OctaveCorre
     sound = Sound.of(samples)
     if octaves:
         sound = Sound(sound.track.corrected(octaves), sound.mel_db)
-    return Measures(sound, Posteriors.of(sound, TrainedLayers(models["aligner"])))
+    return Measures(sound, models)

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from torch.nn import functional
 
 from webapp.audio import Floats
-from webapp.scoring.alignment import Posteriors, align
-from webapp.scoring.features import Sound, ToneInputs, tone_inputs
+from webapp.scoring.alignment import align
+from webapp.scoring.features import ToneInputs, tone_inputs
 from webapp.scoring.grades import Grade
-from webapp.scoring.networks import Array, Layer, tone_network
+from webapp.scoring.measures import measure
+from webapp.scoring.networks import Array, tone_network
 from webapp.training.examples import Examples
 from webapp.training.fitting import LearningLayers, batches, fit, pack, starts
 from webapp.training.stock import stock_of
@@ -25,22 +26,20 @@ SMOOTHING = 0.01
 Graded = tuple[ToneInputs, NDArray[np.int_]]
 
 
-def tone_examples(
-    examples: Examples, aligner: Layer, count: int, rng: np.random.Generator
-) -> list[Graded]:
+def tone_examples(examples: Examples, count: int, rng: np.random.Generator) -> list[Graded]:
     """Examples as the scorer will meet them: split into syllables by the real aligner."""
-    return stock_of(partial(_example, examples, aligner), count, rng, "Tone examples")
+    return stock_of(partial(_example, examples), count, rng, "Tone examples")
 
 
-def _example(examples: Examples, aligner: Layer, rng: np.random.Generator) -> Graded | None:
+def _example(examples: Examples, rng: np.random.Generator) -> Graded | None:
     example = examples.draw(rng, margin=12)
-    sound = Sound.of(example.samples)
-    if not (alignment := align(Posteriors.of(sound, aligner), example.spellings)):
+    measures = measure(example.samples, examples.models)
+    if not (alignment := align(measures.heard, example.spellings)):
         return None
     # A profile may be missing, rough, or somebody else's.
     error_st = rng.normal(0, 1.5 if rng.random() < 0.85 else 8)
     centre_st = example.centre_st + error_st if rng.random() < 0.35 else None
-    inputs = tone_inputs(sound, alignment.spans, centre_st)
+    inputs = tone_inputs(measures.sound, alignment.spans, centre_st)
     return replace(inputs, steps=inputs.steps.astype(np.float16)), np.array(example.grades)
 
 
