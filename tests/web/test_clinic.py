@@ -175,6 +175,14 @@ def test_a_man_alone_among_a_childs_words_is_queried(clinician, child, rows):
     assert clinician.get(f"/clinic/visits/{visit}").text.count("Unusual pitch") == 1
 
 
+def test_a_high_tone_after_a_run_of_low_ones_is_still_the_childs(clinician, child, rows):
+    visit = clinician.start(child)
+    words = [item["pinyin"] for item in rows(Visit)[0].items]
+    low, high = ([at for at, word in enumerate(words) if word[-1] == tone] for tone in "31")
+    for item in [*low[:5], high[0]]:
+        assert clinician.record(visit, said(words[item]), item).json["reason"] is None
+
+
 def test_an_import_with_prompts_scores_only_the_answer(clinician, child, imported, rows):
     [token] = rows(Token, id=imported(after_a_prompt("ma4", "ma2"), "ma4", prompted="on"))
     assert (token.heard, token.verdicts) == ("2", "w")

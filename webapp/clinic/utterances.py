@@ -49,14 +49,15 @@ def has_more_than(syllables: int, samples: Floats) -> bool:
 
 def odd_voices(tokens: Iterable[Token]) -> set[str]:
     """The ids of tokens wholly far from the others' pitch: an adult's, or tracked an octave out."""
-    pitches_st = {}
+    pitches_st, centres_st = {}, []
     for token in tokens:
         f0_hz = [hz for syllable in token.measured for hz in syllable.f0_hz if hz > 0]
         if token.counted and f0_hz:
             pitches_st[token.id] = to_semitones(f0_hz)
+            centres_st.append(token.result["scale"]["centre_st"])
     if len(pitches_st) < TOKENS_FOR_A_NORM:
         return set()
-    usual_st = np.median([np.median(each) for each in pitches_st.values()])
+    usual_st = np.median(centres_st)  # These allow for the tones, so a run of low ones is no norm.
     return {id_ for id_, each in pitches_st.items() if np.abs(each - usual_st).min() > ODD_PITCH_ST}
 
 
