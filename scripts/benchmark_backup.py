@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from tests.harness import TONETRACE, own_database
-from tests.history import add_history
-from tests.services import running_postgresql
+from tests.support.harness import TONETRACE, own_database
+from tests.support.history import add_history
+from tests.support.services import running_postgresql
 from webapp.accounts.tables import Person
 from webapp.app import create_app
 from webapp.storage.database import db

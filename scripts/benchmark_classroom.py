@@ -16,17 +16,17 @@ from requests import Session
 from sqlalchemy import insert, update
 
 from scripts.benchmark_server import peak_memory_mb, seconds, signed_up
-from tests.harness import DESKTOP, launch_chromium, running_server, vowel
-from tests.history import MISHEARD, made_up
+from tests.support.harness import DESKTOP, launch_chromium, running_server, vowel
+from tests.support.history import MISHEARD, made_up
 from webapp.accounts.credentials import find_account
 from webapp.app import create_app
 from webapp.audio.flac import to_flac
-from webapp.classroom import roster
-from webapp.classroom.assignments import create_assignment
-from webapp.classroom.tables import Answer, Assignment
+from webapp.drills.tables import Attempt, Recording
+from webapp.features.classroom import roster
+from webapp.features.classroom.assignments import create_assignment
+from webapp.features.classroom.tables import Answer, Assignment
 from webapp.mandarin.sets import builtin_sets
 from webapp.mandarin.target import Target
-from webapp.practice.tables import Attempt, Recording
 from webapp.storage.base import new_id, now
 from webapp.storage.database import db
 

@@ -18,12 +18,12 @@ import soxr
 from playwright.sync_api import Page, expect, sync_playwright
 
 from scripts.benchmark_server import seconds
-from tests.harness import in_a_room, launch_chromium, running_server
-from tests.web.clinic import said
-from tests.web.test_clinic_journeys import open_new_record, press
+from tests.support.browsing import open_new_record, press
+from tests.support.clinic import said
+from tests.support.harness import in_a_room, launch_chromium, running_server
 from webapp.audio import SAMPLE_RATE
 from webapp.audio.pcm import to_pcm
-from webapp.clinic.protocols import XU_SYLLABLES
+from webapp.features.clinic.protocols import XU_SYLLABLES
 from webapp.mandarin.pinyin import FULL_TONES
 
 LIMIT_S_A_FILE = 10 / 160

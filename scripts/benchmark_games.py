@@ -10,12 +10,12 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import select
 from threadpoolctl import threadpool_limits
 
-from tests.harness import own_database
-from tests.playing import voice_for
-from tests.web.clinic import Clinician
+from tests.support.clinic import Clinician
+from tests.support.harness import own_database
+from tests.support.playing import voice_for
 from webapp.app import create_app
-from webapp.clinic.tables import Child
-from webapp.games.tables import Round, Turn
+from webapp.features.clinic.tables import Child
+from webapp.features.games.tables import Round, Turn
 from webapp.storage.database import db
 
 DAYS, ROUNDS_A_DAY, TURNS_A_ROUND = 730, 5, 8

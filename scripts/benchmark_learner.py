@@ -14,14 +14,14 @@ from flask import Flask
 from requests import Session
 
 from scripts.benchmark_server import peak_memory_mb, seconds, signed_up, stream_s
-from tests.harness import in_a_room, new_attempt, running_server, vowel, wav
-from tests.history import add_history
-from tests.web.visitor import PASSWORD
+from tests.support.harness import in_a_room, new_attempt, running_server, vowel, wav
+from tests.support.history import add_history
+from tests.support.visitor import PASSWORD
 from webapp.accounts.credentials import find_account
 from webapp.app import create_app
-from webapp.importing.words import MAX_WORDS
+from webapp.drills.word_import import MAX_WORDS
+from webapp.features.psc_test.views import EARLIER_TESTS
 from webapp.mandarin.sets import builtin_sets
-from webapp.mock.views import EARLIER_TESTS
 from webapp.storage.location import DATABASE_FILE
 
 LIMIT_MS = 100

@@ -22,8 +22,8 @@ import psutil
 from simple_websocket import ConnectionClosed
 from simple_websocket import ConnectionError as HandshakeError
 
-from tests.harness import new_attempt, running_server
-from tests.web.remote import Remote, worker_of
+from tests.support.harness import new_attempt, running_server
+from tests.support.remote import Remote, worker_of
 
 CAP_MB = 1500  # Of address space for data, which counts each thread's whole stack.
 CAP_S = 10

@@ -10,11 +10,11 @@ from functools import partial
 from requests import Session
 
 from scripts.benchmark_server import peak_memory_mb, seconds, signed_up
-from tests.assessments import add_child, varied, visit
-from tests.harness import running_server
+from tests.support.assessments import add_child, varied, visit
+from tests.support.harness import running_server
 from webapp.accounts.credentials import find_account
 from webapp.app import create_app
-from webapp.clinic.tables import Visit
+from webapp.features.clinic.tables import Visit
 
 REPEATS = 9
 # Visits, tokens in each, and reference children.

@@ -22,8 +22,8 @@ from scipy.ndimage import binary_erosion
 from threadpoolctl import threadpool_limits
 
 from scripts.benchmark_server import peak_memory_mb
-from tests.harness import in_a_room, new_attempt, running_server, wav
-from tests.praat import praat_f0_hz, praat_pitch
+from tests.support.harness import in_a_room, new_attempt, running_server, wav
+from tests.support.praat import praat_f0_hz, praat_pitch
 from webapp.audio import SAMPLE_RATE, Floats
 from webapp.audio.pitch import HOP_S, to_hz, to_semitones, track_pitch
 from webapp.audio.resynthesis import Doubles

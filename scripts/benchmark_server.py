@@ -16,8 +16,8 @@ from urllib.parse import quote
 import click
 from requests import Session
 
-from tests.harness import AttemptSocket, in_a_room, new_attempt, running_server, wav
-from tests.web.visitor import PASSWORD
+from tests.support.harness import AttemptSocket, in_a_room, new_attempt, running_server, wav
+from tests.support.visitor import PASSWORD
 from webapp.audio import Floats
 from webapp.audio.decoding import decode
 

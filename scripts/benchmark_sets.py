@@ -11,11 +11,11 @@ import click
 from requests import Session
 
 from scripts.benchmark_server import peak_memory_mb, report, seconds, signed_up
-from tests.harness import running_server
-from webapp.exporting.sheets import Sheet, to_xlsx
-from webapp.importing.roster import MAX_NAMES
-from webapp.importing.words import MAX_WORDS
+from tests.support.harness import running_server
+from webapp.drills.word_import import MAX_WORDS
+from webapp.features.classroom.roster_import import MAX_NAMES
 from webapp.mandarin.sets import builtin_sets
+from webapp.tabular.sheets import Sheet, to_xlsx
 
 REPEATS = 3
 

@@ -11,7 +11,7 @@ import click
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from tests.harness import DESKTOP, PHONE, in_a_room, launch_chromium, running_server, wav
+from tests.support.harness import DESKTOP, PHONE, in_a_room, launch_chromium, running_server, wav
 from webapp.audio.decoding import decode
 from webapp.mandarin.sets import builtin_sets
 

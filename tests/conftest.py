@@ -8,10 +8,12 @@ from hypothesis import settings
 from sqlalchemy import make_url
 from threadpoolctl import threadpool_limits
 
-from tests.harness import own_database
-from tests.services import running_postgresql
+from tests.support.harness import own_database
+from tests.support.services import running_postgresql
 from webapp.storage.location import URL_VARIABLE
 from webapp.storage.migrate import migrate
+
+pytest_plugins = ["tests.support.fixtures"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")

@@ -12,7 +12,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from tests.harness import AttemptSocket, in_a_room, running_server, wav
+from tests.support.harness import AttemptSocket, in_a_room, running_server, wav
 from webapp.audio.decoding import decode
 
 pytestmark = pytest.mark.install

@@ -1,34 +1,28 @@
 """The application factory."""
 
+import pkgutil
 from collections.abc import Mapping
+from importlib import import_module
 
 from flask import Flask
 
-from webapp import errors, health, language, preferences, relay, security, sockets, uploads, writing
+from webapp import features
 from webapp.accounts import admin, identity, throttle
-from webapp.accounts.views import blueprint as accounts
-from webapp.classroom import live
-from webapp.classroom import views as classroom
-from webapp.clinic import views as clinic
-from webapp.exporting.views import blueprint as exporting
-from webapp.games import views as games
-from webapp.importing.views import blueprint as importing
-from webapp.library.views import blueprint as library
-from webapp.listening.views import blueprint as listening
-from webapp.lists.media_views import blueprint as media
-from webapp.lists.views import blueprint as lists
-from webapp.mock.views import blueprint as mock
+from webapp.accounts import views as accounts
 from webapp.paths import shipped_folder
-from webapp.practice import recordings, stream
-from webapp.practice.views import blueprint as practice
-from webapp.progress.views import blueprint as progress
-from webapp.reports.views import blueprint as reports
+from webapp.recording import stream, upload
+from webapp.server import pubsub, sockets
 from webapp.storage import database
-from webapp.voices import views as voices
+from webapp.web import chao_scale, errors, health, language, preferences, security, uploads, writing
 
 
 def create_app(config: Mapping[str, object] | None = None) -> Flask:
-    """The site. `config` overrides the defaults that each part sets."""
+    """Build the site, opening its database and bringing that up to date.
+
+    `config` overrides the defaults that each part sets. `DATA` is the data folder, and `PROXY`
+    the address whose forwarded headers are believed. Every package in `webapp.features` is
+    added by its own `views.init_app`.
+    """
     app = Flask(
         __name__,
         static_folder=shipped_folder("static"),
@@ -36,17 +30,14 @@ def create_app(config: Mapping[str, object] | None = None) -> Flask:
     )
     app.config.update(config or {})
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    for part in (database, relay, identity, throttle, language, security, errors, uploads):
+    for part in (database, pubsub, identity, throttle, language, security, errors, uploads):
         part.init_app(app)
-    for part in (preferences, writing, voices, classroom, clinic, games):
+    sockets.init_app(app, identity.visitor_key)
+    for part in (preferences, writing, chao_scale, stream):
         part.init_app(app)
-    for blueprint in (importing, exporting, media, library, listening, mock, reports):
-        app.register_blueprint(blueprint)
-    for blueprint in (practice, recordings.blueprint, progress, lists, accounts, admin.blueprint):
-        app.register_blueprint(blueprint)
-    app.register_blueprint(health.blueprint)
-    socketio = sockets.init_app(app, identity.visitor_key)
-    stream.register(socketio)
-    live.register(socketio)
+    for part in (health, accounts, admin, upload):
+        app.register_blueprint(part.blueprint)
+    for feature in pkgutil.iter_modules(features.__path__):
+        import_module(f"{features.__name__}.{feature.name}.views").init_app(app)
     security.trust_proxy(app)
     return app

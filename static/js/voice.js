@@ -4,8 +4,14 @@ import { request } from "./api.js";
 
 /** @typedef {import("./types.js").VoiceProfile} VoiceProfile */
 
+/**
+ * @type {{reference_hz: number, middle_level: number, span_levels: number,
+ *   unknown_voice: VoiceProfile}}
+ */
+const SCALE = JSON.parse(document.querySelector("meta[name=chao-scale]").content);
+
 /** @type {VoiceProfile} For the hum and the live trace, until someone has spoken. */
-export const UNKNOWN_VOICE = { centre_st: 9, span_st: 11, syllables: 0 };
+export const UNKNOWN_VOICE = SCALE.unknown_voice;
 
 /** @type {VoiceProfile|null} */
 let known = JSON.parse(document.querySelector("meta[name=voice]").content);
@@ -23,9 +29,13 @@ export async function forgetVoice() {
 }
 
 /** @type {(voice: VoiceProfile, hz: number) => number} */
-export const toLevel = (voice, hz) =>
-  3 + (4 * (12 * Math.log2(hz / 100) - voice.centre_st)) / voice.span_st;
+export const toLevel = (voice, hz) => {
+  const fromCentreSt = 12 * Math.log2(hz / SCALE.reference_hz) - voice.centre_st;
+  return SCALE.middle_level + (SCALE.span_levels * fromCentreSt) / voice.span_st;
+};
 
 /** @type {(voice: VoiceProfile, level: number) => number} */
-export const toHz = (voice, level) =>
-  100 * 2 ** ((voice.centre_st + ((level - 3) * voice.span_st) / 4) / 12);
+export const toHz = (voice, level) => {
+  const fromCentreSt = ((level - SCALE.middle_level) * voice.span_st) / SCALE.span_levels;
+  return SCALE.reference_hz * 2 ** ((voice.centre_st + fromCentreSt) / 12);
+};

@@ -8,7 +8,7 @@ import pytest
 from babel.messages.pofile import read_po
 
 from scripts.update_catalogue import extract
-from tests.harness import silence
+from tests.support.harness import silence
 
 CHINESE = {"Accept-Language": "zh-CN,zh;q=0.9,en;q=0.8"}
 CATALOGUE = Path(__file__).parents[2] / "webapp/translations/zh_Hans/LC_MESSAGES/messages.po"

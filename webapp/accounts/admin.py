@@ -5,20 +5,24 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 from sqlalchemy import delete, select
 
-from webapp.accounts import identity, links, membership, ownership
+from webapp.accounts import identity, links, membership, ownership, signals
 from webapp.accounts.credentials import MAX_NAME_LENGTH, tidy_name, username_of
 from webapp.accounts.tables import Link, Person, Role
-from webapp.clinic import custody
-from webapp.forms import form_page
 from webapp.storage.base import now
 from webapp.storage.database import db
+from webapp.web.forms import form_page
 
 PEOPLE_ON_PAGE = 50
 INVITED_ROLES: tuple[Role, ...] = ("teacher", "clinician")
 ROLES: tuple[Role, ...] = ("learner", *INVITED_ROLES, "admin")
 
 blueprint = Blueprint("admin", __name__, url_prefix="/admin")
-blueprint.add_app_template_global(custody.holds_records)
+
+
+@blueprint.app_template_global()
+def holds_records(account: Person) -> bool:
+    """Whether a reset link would open other people's records to an administrator."""
+    return any(answer for _receiver, answer in signals.checking_records.send(account))
 
 
 @blueprint.get("")
@@ -89,7 +93,7 @@ def set_role(person_id: str) -> ResponseReturnValue:
 def reset(person_id: str) -> str:
     """A link for choosing a new password. It is shown this once."""
     other = _other(person_id)
-    if custody.holds_records(other):
+    if holds_records(other):
         abort(403)
     return _show_link(links.reset_path(other), other.name, links.RESET_LIFETIME.days)
 

@@ -15,11 +15,11 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import delete, select
 from sqlalchemy.exc import IntegrityError
 
-from webapp import sockets
 from webapp.accounts import allowance
 from webapp.accounts.tables import Device, Person, Role, digest
 from webapp.messages import N_, InputError
-from webapp.relay import relay_of
+from webapp.server import sockets
+from webapp.server.pubsub import pubsub_of
 from webapp.storage.base import now
 from webapp.storage.database import db
 
@@ -45,7 +45,7 @@ def init_app(app: Flask) -> None:
         # Otherwise a slow response could put an old cookie back after signing in.
         SESSION_REFRESH_EACH_REQUEST=False,
     )
-    app.extensions["hang_up"] = relay_of(app).share("hang up", _hang_up_here)
+    app.extensions["hang_up"] = pubsub_of(app).share("hang up", _hang_up_here)
     app.add_template_global(visitor)
     app.context_processor(_keep_cookie)
     app.before_request(lambda: require_account(request.headers.get("X-Account")))

@@ -5,7 +5,7 @@ from collections.abc import Container
 from sqlalchemy import delete
 from sqlalchemy.exc import IntegrityError
 
-from webapp.accounts import identity, links, ownership, throttle
+from webapp.accounts import identity, links, ownership, signals, throttle
 from webapp.accounts.credentials import (
     find_account,
     hash_password,
@@ -14,7 +14,6 @@ from webapp.accounts.credentials import (
     username_of,
 )
 from webapp.accounts.tables import Link, Person
-from webapp.clinic import custody
 from webapp.messages import N_, InputError
 from webapp.storage.database import db
 
@@ -71,7 +70,7 @@ def set_password(person: Person, password: str, reset: Link | None = None) -> No
     password_hash = hash_password(password, person.username or "")
     if reset:
         links.spend(reset)
-        custody.log_reset(person)
+        signals.password_reset.send(person)
     person.password_hash = password_hash
     db.session.execute(delete(Link).filter_by(person_id=person.id))
     identity.sign_out_everywhere(person)

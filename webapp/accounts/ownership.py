@@ -1,16 +1,12 @@
 """A person's data is all that deleting them would delete, so a new table needs no code here."""
 
-from blinker import Signal
 from sqlalchemy import ColumnElement, Table, and_, delete, exists, or_, select, update
 
-from webapp.accounts import identity
+from webapp.accounts import identity, signals
 from webapp.accounts.tables import Person
-from webapp.clinic import custody
 from webapp.storage.database import db, purge_deleted
 from webapp.storage.schema import all_tables
 from webapp.storage.tables import Deletion
-
-erasing = Signal("Sent with a person who is about to be deleted.")
 
 
 def visible_rows(person_id: str) -> dict[Table, ColumnElement[bool]]:
@@ -47,8 +43,8 @@ def adopt(guest: Person, person: Person) -> None:
 
 def erase(person: Person) -> None:
     """Delete the person and all that is theirs, from the database's files too. Commits."""
-    custody.refuse_to_orphan(person)
-    erasing.send(person)
+    signals.checking_erasure.send(person)
+    signals.erasing.send(person)
     devices = identity.devices_of(person)
     db.session.add(Deletion.of(person))
     db.session.execute(delete(Person).filter_by(id=person.id))

@@ -12,7 +12,7 @@ from limits import RateLimitItem, parse
 from limits.storage import MemoryStorage
 
 from webapp.messages import N_, InputError
-from webapp.relay import Relay, relay_of
+from webapp.server.pubsub import PubSub, pubsub_of
 
 FOR_NAME_AT_ADDRESS = parse("10 per 15 minutes")
 FOR_NAME = parse("50 per 15 minutes")
@@ -32,10 +32,10 @@ class TooManyTriesError(InputError):
 class Limiter:
     """Fixed windows. Each server counts what it sees and what the others tell it."""
 
-    def __init__(self, relay: Relay) -> None:
-        self._counts, self._disguise = MemoryStorage(), relay.disguise
-        self._add = relay.share("count", self._counts.incr)
-        self._clear = relay.share("forgive", self._counts.clear)
+    def __init__(self, pubsub: PubSub) -> None:
+        self._counts, self._disguise = MemoryStorage(), pubsub.disguise
+        self._add = pubsub.share("count", self._counts.incr)
+        self._clear = pubsub.share("forgive", self._counts.clear)
 
     def hit(self, limit: RateLimitItem, *key: str, count: int = 1) -> bool:
         """Count some, and say whether that was within the limit."""
@@ -55,7 +55,7 @@ class Limiter:
 
 def init_app(app: Flask) -> None:
     """Count across all the site's servers."""
-    app.extensions["throttle"] = Limiter(relay_of(app))
+    app.extensions["throttle"] = Limiter(pubsub_of(app))
 
 
 @contextmanager

@@ -19,8 +19,8 @@ from flask_babel import gettext
 from webapp.accounts import credentials, export, identity, links, membership, ownership
 from webapp.accounts.identity import visitor
 from webapp.accounts.tables import ROLE_NAMES, Link, Person
-from webapp.forms import form_page
 from webapp.storage.database import db
+from webapp.web.forms import form_page
 
 LOCAL_PATH = re.compile(r"(/[\w-]+)+", re.ASCII)
 HOMES = {"admin": "admin.people", "teacher": "classes.index", "clinician": "clinic.children"}

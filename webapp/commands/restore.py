@@ -16,7 +16,7 @@ def restore(backup: Path, yes: bool, data: Path | None) -> None:
 
     Stop its servers first. The backup may come from either database engine.
     """
-    from webapp.clinic import withdrawals
+    from webapp.features.clinic import withdrawals
     from webapp.storage.engines import database_url, transaction
     from webapp.storage.restoring import holds_a_site, restore_site
     from webapp.storage.safety import LIFETIME, migrate_safely

@@ -12,8 +12,8 @@ from threading import Thread
 import click
 from flask import Flask
 
-from webapp.servers import HOST, run_gunicorn, run_werkzeug
-from webapp.sideline import sideline
+from webapp.server.runners import HOST, run_gunicorn, run_werkzeug
+from webapp.server.scoring_pool import scoring_pool
 from webapp.storage.location import MODELS_VARIABLE, data_folder, data_option, models_folder
 
 address_option = partial(
@@ -59,9 +59,9 @@ def serve(
     _prepare(data_folder(data))
 
     def make_site() -> Flask:
-        sideline.start()
+        scoring_pool.start()
         from webapp.app import create_app
-        from webapp.retention import Retention
+        from webapp.drills.retention import Retention
 
         site = create_app({"DATA": data, "PROXY": str(proxy)})
         retention = Retention(recording_days, guest_days)
@@ -75,7 +75,7 @@ def serve(
 
 def _prepare(folder: Path) -> None:
     """Do first what can fail. Here a failure is one sentence; in a worker, a traceback."""
-    from webapp.relay import named_redis
+    from webapp.server.pubsub import named_redis
     from webapp.storage.engines import database_url, explained, transaction
     from webapp.storage.model_files import keep_models, kept_models
     from webapp.storage.safety import migrate_safely
@@ -93,14 +93,14 @@ def _prepare(folder: Path) -> None:
 
 def _warm_up() -> None:
     """Read the dictionaries and models now. A class that came at once would each read their own."""
-    from webapp.demo.voice import spoken
+    from webapp.commands.demo.voice import spoken
     from webapp.mandarin.sets import builtin_sets
     from webapp.mandarin.target import parse_target
     from webapp.scoring.scorer import score
 
     builtin_sets()
     target = parse_target("东西")
-    sideline.call(score, spoken(target), target)
+    scoring_pool.call(score, spoken(target), target)
     gc.freeze()  # Every full collection would go through all this, with every thread stopped.
 
 

@@ -29,8 +29,8 @@ def add(source: str | None, credit: str, data: Path | None) -> None:
     """
     from tqdm import tqdm
 
-    from webapp.voices.installing import claim, install
-    from webapp.voices.sources import DEFAULT_ADDRESS, open_source
+    from webapp.features.voices.installing import claim, install
+    from webapp.features.voices.sources import DEFAULT_ADDRESS, open_source
 
     with _site(data):
         opened = open_source(DEFAULT_ADDRESS if source is None else source, credit)
@@ -50,8 +50,8 @@ def list_voices(data: Path | None) -> None:
     """Show what is installed."""
     from sqlalchemy import select
 
+    from webapp.features.voices.tables import Voice
     from webapp.storage.database import db
-    from webapp.voices.tables import Voice
 
     with _site(data):
         found = db.session.scalars(select(Voice).order_by(Voice.added_at)).all()
@@ -69,8 +69,8 @@ def remove(address: str, data: Path | None) -> None:
     """Remove the recordings from ADDRESS, as `list` prints it."""
     from sqlalchemy import select
 
+    from webapp.features.voices.tables import Voice
     from webapp.storage.database import db
-    from webapp.voices.tables import Voice
 
     with _site(data):
         voice = db.session.scalar(select(Voice).filter_by(address=address))

@@ -13,8 +13,9 @@ from webapp.storage.base import Base
 @cache
 def all_tables() -> MetaData:
     """The tables, whether or not anything has imported them yet."""
-    for path in sorted(Path(__file__).parents[1].glob("*/tables.py")):
-        import_module(f"webapp.{path.parent.name}.tables")
+    package = Path(__file__).parents[1]
+    for path in sorted(package.rglob("tables.py")):
+        import_module(".".join(["webapp", *path.relative_to(package).parent.parts, "tables"]))
     return Base.metadata
 
 

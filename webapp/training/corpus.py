@@ -9,7 +9,7 @@ from webapp.audio.decoding import decode
 from webapp.mandarin.pinyin import NEUTRAL
 from webapp.mandarin.target import Target, parse_target
 from webapp.messages import InputError
-from webapp.scoring.listing import read_rows
+from webapp.tabular.listing import read_rows
 
 UNKNOWN = 0
 TEST_NOISES = ("cafe",)

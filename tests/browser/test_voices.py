@@ -1,0 +1,80 @@
+"""Hearing the target in Chromium."""
+
+import base64
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browsing import button, speak
+from webapp.audio.pcm import from_pcm
+from webapp.mandarin.target import parse_target
+from webapp.scoring.scorer import score
+
+pytestmark = [pytest.mark.browser, pytest.mark.learner]
+DEVICE_VOICES = """(voices) => {
+  window.readAloud = [];
+  window.SpeechSynthesisUtterance = function (text) { this.text = text; };
+  speechSynthesis.getVoices = () => voices;
+  speechSynthesis.speak = ({ text, voice, rate, onend }) => {
+    readAloud.push({ text, voice: voice.name, rate });
+    setTimeout(onend);
+  };
+}"""
+
+
+def test_a_guest_hears_their_own_voice_corrected_by_keyboard(room, clip):
+    room.goto("/?text=ma4")
+    expect(room.locator(".headword")).to_be_visible()
+    expect(button(room, "Corrected")).to_be_disabled()
+    room.keyboard.press("Space")
+    speak(room, clip("ma2"))
+    expect(room.locator(".headline")).to_have_text("Not yet")
+    with room.expect_response("**/api/corrections") as answer:
+        room.keyboard.press("c")
+    samples = from_pcm(base64.b64decode(answer.value.json()["pcm"]))
+    assert score(samples, parse_target("ma4")).syllables[0].heard == 4
+    expect(button(room, "Corrected")).not_to_contain_class("playing")
+    for played, key in enumerate("yms", 2):
+        room.keyboard.press(key)
+        room.wait_for_function(f"() => soundsPlayed === {played}")
+
+
+def test_the_models_sound_is_never_judged(room):
+    room.goto("/?text=ma1 ma1 ma1 ma1")
+    button(room, "Record").click()  # An open microphone starts quickly enough to catch an echo.
+    expect(button(room, "Stop")).to_be_visible()
+    room.keyboard.press("Escape")
+    button(room, "Slowly").click()
+    room.wait_for_function("() => soundsPlayed === 1")
+    room.wait_for_timeout(250)  # Into the first syllable.
+    room.keyboard.press("Space")
+    expect(button(room, "Stop")).to_be_visible()
+    expect(button(room, "Model")).to_be_disabled()
+    room.keyboard.press("m")
+    room.wait_for_timeout(1000)
+    button(room, "Stop").click()
+    expect(room.locator(".notice")).to_contain_text(re.compile("silent|too quiet"))
+
+
+def test_only_a_local_mandarin_voice_is_used_and_only_for_a_sure_reading(new_page):
+    remote = {"name": "cloud", "lang": "zh-CN", "localService": False}
+    cantonese = {"name": "hk", "lang": "zh-HK", "localService": True}
+    local = {"name": "here", "lang": "zh_TW", "localService": True}
+
+    def visit(text, *voices):
+        page = new_page()
+        page.goto(f"/?text={text}")
+        expect(page.locator("[data-part=source]")).to_contain_text("hummed")
+        page.evaluate(DEVICE_VOICES, list(voices))
+        button(page, "Slowly").click()
+        expect(button(page, "Slowly")).not_to_contain_class("playing")
+        return page
+
+    assert visit("妈妈", remote, cantonese).evaluate("readAloud") == []
+    assert visit("东西 dong1 xi1", local).evaluate("readAloud") == []
+    page = visit("妈妈", remote, cantonese, local)
+    [spoken] = page.evaluate("readAloud")
+    assert (spoken["text"], spoken["voice"]) == ("妈妈", "here")
+    assert spoken["rate"] < 0.6
+    expect(page.locator("[data-part=source]")).to_contain_text("synthetic")

@@ -1,0 +1,195 @@
+"""Installing native voices, from folders and from a server on this machine, and playing them."""
+
+import base64
+import json
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from io import BytesIO
+from threading import Thread
+from urllib.parse import unquote
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from playwright.sync_api import expect
+from sqlalchemy import func, select
+from werkzeug.serving import make_server
+
+from tests.support.browsing import check_page
+from tests.support.harness import silence, vowel, wav
+from webapp.audio.pcm import from_pcm
+from webapp.audio.pitch import to_semitones, track_pitch
+from webapp.commands.voices import voices
+from webapp.drills.tables import Attempt
+from webapp.features.voices import sources
+from webapp.features.voices.installing import claim, install
+from webapp.mandarin.lexicon import Word
+from webapp.messages import InputError
+from webapp.storage.database import db
+
+SOUND = wav(vowel(0.3))
+
+
+def run(*arguments):
+    return CliRunner().invoke(voices, list(map(str, arguments)))
+
+
+def fill(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
+
+
+def hear(client, text, speed="normal"):
+    query = {"prompt": json.dumps({"text": text, "reading": 0}), "speed": speed}
+    return client.get("/api/voices", query_string=query).json
+
+
+@pytest.fixture
+def mirror(tmp_path, monkeypatch):
+    """A web copy of a tiny collection, which refuses the names in `.broken`."""
+    monkeypatch.setattr(sources, "SPELLINGS", {"ma", "ba"})
+    monkeypatch.setattr(sources, "lexicon", TinyLexicon)
+    names = ["syllabs/cmn-ba1.mp3", "syllabs/cmn-ma3.mp3", "hsk/cmn-妈妈.mp3"]
+    root = fill(tmp_path / "mirror", {f"64k/{name}": SOUND for name in names})
+
+    class Handler(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            server.asked.append(name := unquote(self.path).rsplit("cmn-")[-1])
+            return self.send_error(403) if name in server.broken else super().do_GET()
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=root)) as server:
+        server.asked, server.broken = [], set()
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        monkeypatch.setattr(sources, "DEFAULT_ADDRESS", server.url)
+        Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()
+
+
+class TinyLexicon:
+    everyday_words = staticmethod(lambda: [Word("妈妈", "ma1 ma5")])
+    listed = staticmethod(lambda: {"爸爸": []})
+
+
+def test_a_download_that_fails_carries_on_from_where_it_stopped(mirror):
+    mirror.broken.add("ma3.mp3")
+    failed = run("add")
+    assert failed.exit_code == 1
+    assert "cmn-ma3.mp3 could not be fetched (403)" in failed.output
+    assert "1 recordings (unfinished)" in run("list").output
+
+    mirror.broken.clear()
+    mirror.asked.clear()
+    finished = run("add", mirror.url + "/")
+    assert "Recordings installed: 3" in finished.output
+    assert "Yue Tan" in finished.output
+    assert "10/10" in finished.output
+    assert sorted(mirror.asked) == ["ma3.mp3", "ma4.mp3", "妈妈.mp3", "爸爸.mp3"]
+
+
+def test_a_second_run_takes_over_from_one_that_is_stuck(app, tmp_path):
+    folder = fill(tmp_path / "voice", {"ma1.wav": SOUND, "ma2.wav": SOUND})
+    source = sources.open_source(str(folder))
+
+    def run_again(voice):
+        assert "Recordings installed: 2" in run("add", folder).output
+
+    with app.app_context(), pytest.raises(InputError, match="Someone else"):
+        install(claim(source), source, run_again)
+    assert "2 recordings;" in run("list").output
+
+
+def test_a_source_with_nothing_in_it_is_named(mirror, tmp_path):
+    assert "No usable recordings" in run("add", mirror.url + "/elsewhere").output
+    assert "no folder" in run("add", tmp_path / "missing").output
+    assert "no recordings named like" in run("add", fill(tmp_path / "a", {"x.txt": b""})).output
+
+
+def test_a_folder_is_read_as_people_name_files_and_can_be_removed(tmp_path):
+    names = ["媽媽.WAV", "deep/Ma\u030c.wav", "ni3 hao3.m4a", "._ma1.wav", "holiday.wav"]
+    folder = fill(tmp_path / "Ms Lin", dict.fromkeys(names, SOUND) | {"ba1.mp3": b"not audio"})
+    assert set(sources.open_source(str(folder)).files) == {"妈妈", "ma3", "ni3hao3", "ba1"}
+    output = run("add", folder).output
+    assert "Recordings installed: 3" in output
+    assert "too long: ba1" in output
+    fill(folder, {"ba1.mp3": SOUND})
+    assert "Recordings installed: 4" in run("add", folder).output
+    assert "Recordings removed: 4" in run("remove", folder).output
+    assert "No voices" in run("list").output
+
+
+def test_a_recording_is_a_model_only_for_a_reading_that_it_passes(client, clip, tmp_path):
+    files = {"ma4.wav": "ma4", "ma2.wav": "ma4", "飞机.wav": "fei1 ji1", "行.wav": "xing2"}
+    folder = fill(tmp_path / "voice", {name: wav(clip(said)) for name, said in files.items()})
+    assert hear(client, "骂")["recording"] is None
+    run("add", folder, "--credit", "A speaker")
+    for text in ("骂", "ma4", "飞机", "飛機"):
+        assert hear(client, text)["recording"]["credit"] == "A speaker"
+    for text in ("ma2", "飞机 fei1 ji4", "行 hang2"):
+        assert hear(client, text)["recording"] is None
+
+    normal, slow = (
+        from_pcm(base64.b64decode(hear(client, "骂", speed)["recording"]["pcm"]))
+        for speed in ("normal", "slow")
+    )
+    assert len(slow) > 1.6 * len(normal)
+    pitch_st = [np.nanmedian(to_semitones(track_pitch(x).f0_hz)) for x in (normal, slow)]
+    assert pitch_st[1] == pytest.approx(pitch_st[0], abs=0.3)
+
+
+@pytest.mark.parametrize(
+    ("text", "speakable"),
+    [("妈妈", "妈妈"), ("ma1", ""), ("东西", ""), ("好 hao4", ""), ("行 hang2", "")],
+)
+def test_a_synthetic_voice_gets_only_what_it_cannot_misread(client, text, speakable):
+    assert hear(client, text)["speakable"] == speakable
+
+
+def test_a_correction_stores_nothing_and_refuses_silence(app, client, clip):
+    def correct(samples, prompt='{"text": "ma4", "reading": 0}'):
+        form = {"prompt": prompt, "audio": (BytesIO(wav(samples)), "audio")}
+        return client.post("/api/corrections", data=form)
+
+    assert correct(clip("ma2")).json["pcm"]
+    assert "too unclear" in correct(silence(1)).json["error"]
+    assert correct(silence(1), "{").status_code == 400
+    with app.app_context():
+        assert db.session.scalar(select(func.count(Attempt.id))) == 0
+
+
+def test_only_an_administrator_installs(app, client, mirror):
+    app.config["VOICES_ADDRESS"] = mirror.url
+    client.sign_up("Teacher", "teacher")
+    assert client.post("/voices").status_code == 403
+    assert client.get("/api/voices/progress").status_code == 403
+    assert not mirror.asked
+
+
+@pytest.mark.browser
+@pytest.mark.learner
+def test_the_administrators_button_installs_a_voice_for_learners(
+    app, client, mirror, new_page, clip, tmp_path
+):
+    fill(tmp_path / "mirror", {"64k/syllabs/cmn-ma4.mp3": wav(clip("ma4"))})
+    app.config["VOICES_ADDRESS"] = mirror.url
+    site = make_server("127.0.0.1", 0, app, threaded=True)
+    Thread(target=site.serve_forever, daemon=True).start()
+    try:
+        page = new_page(base_url=(url := f"http://127.0.0.1:{site.port}"))
+        cookie = client.sign_up("Admin", "admin").get_cookie("tonetrace")
+        page.context.add_cookies([{"name": cookie.key, "value": cookie.value, "url": url}])
+        page.goto("/settings")
+        page.get_by_role("link", name="Native voices").click()
+        page.get_by_role("button", name="Install native voices").click()
+        expect(page.get_by_text("Recordings installed: 4")).to_be_visible()
+        expect(page.get_by_role("progressbar")).to_have_count(0)
+        check_page(page)
+        page.goto("/?text=骂")
+        expect(page.locator("[data-part=source]")).to_contain_text("a native speaker, Yue Tan")
+    finally:
+        site.shutdown()

@@ -1,0 +1,3 @@
+from tests.support.access import EVERYONE, Rule
+
+RULES = [Rule("GET /health", EVERYONE)]

@@ -1,3 +1,0 @@
-from tests.web.access import EVERYONE, Rule
-
-RULES = [Rule("GET /health", EVERYONE)]

@@ -1,0 +1,8 @@
+"""What features may say or do about an account. Each signal is sent with the `Person`."""
+
+from blinker import Signal
+
+checking_records = Signal("Answer True if only the server's operator may reset the password.")
+password_reset = Signal("A reset link was used. Sent before the commit.")
+checking_erasure = Signal("Raise `InputError` to keep the person. Sent before anything is deleted.")
+erasing = Signal("The person is about to be deleted.")

@@ -1,1 +1,0 @@
-"""`tonetrace bench`: many speakers at once, against a throw-away site."""

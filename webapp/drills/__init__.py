@@ -1,0 +1,1 @@
+"""Drill sets, prompts, attempts and reviews, which the features share."""

@@ -1,0 +1,90 @@
+"""Spaced review: every word that a person says gets a card, which FSRS schedules by the day."""
+
+from datetime import UTC, date, datetime, time
+
+import fsrs
+from sqlalchemy import Select, func, select
+
+from webapp.accounts.tables import Person
+from webapp.drills.sources import item_of
+from webapp.drills.tables import Attempt, Card
+from webapp.mandarin.drill import Item
+from webapp.storage.database import db
+
+ROUND_WORDS = 30
+
+# No steps within a day: the practice page already invites another try at once.
+SCHEDULER = fsrs.Scheduler(learning_steps=(), relearning_steps=(), maximum_interval=365)
+
+
+def count(*attempts: Attempt) -> None:
+    """Make one speaker's scored attempts, oldest first, part of their progress.
+
+    Only a word's first attempt of the day moves its card. The later ones follow a correction,
+    so they say little about memory.
+    """
+    held = select(Card).where(
+        Card.person_id.in_({attempt.person_id for attempt in attempts}),
+        Card.hanzi.in_({attempt.hanzi for attempt in attempts}),
+    )
+    cards = {(card.hanzi, card.pinyin): card for card in db.session.scalars(held)}
+    for attempt in attempts:
+        attempt.counted = True
+        card = cards.get((attempt.hanzi, attempt.pinyin))
+        if not card or card.reviewed_on < attempt.day:
+            cards[attempt.hanzi, attempt.pinyin] = _reviewed(card, attempt)
+
+
+def _reviewed(card: Card | None, attempt: Attempt) -> Card:
+    key = {"person_id": attempt.person_id, "hanzi": attempt.hanzi, "pinyin": attempt.pinyin}
+    memory, _log = SCHEDULER.review_card(_memory(card), _rating(attempt), _start_of(attempt.day))
+    assert memory.stability
+    assert memory.difficulty
+    card = card or Card(**key, meaning="")
+    card.meaning, card.exact = attempt.meaning or card.meaning, attempt.exact
+    card.stability, card.difficulty = memory.stability, memory.difficulty
+    card.reviewed_on, card.due_on = attempt.day, memory.due.date()
+    db.session.add(card)
+    return card
+
+
+def due_count(person: Person) -> int:
+    """How many words are waiting."""
+    return db.session.execute(_due(person).with_only_columns(func.count())).scalar_one()
+
+
+def due_items(person: Person) -> list[Item]:
+    """A round of the words that have waited longest."""
+    cards = _due(person).order_by(Card.due_on, Card.stability).limit(ROUND_WORDS)
+    return [item_of(card) for card in db.session.scalars(cards)]
+
+
+def next_due(person: Person) -> date | None:
+    """The first day on which any word is due."""
+    return db.session.scalar(select(func.min(Card.due_on)).where(Card.person_id == person.id))
+
+
+def _due(person: Person) -> Select[Card]:
+    return select(Card).where(Card.person_id == person.id, Card.due_on <= person.today())
+
+
+def _rating(attempt: Attempt) -> fsrs.Rating:
+    if "w" in attempt.verdicts:
+        return fsrs.Rating.Again
+    return fsrs.Rating.Good if attempt.accepted else fsrs.Rating.Hard
+
+
+def _memory(card: Card | None) -> fsrs.Card:
+    if card is None:
+        return fsrs.Card(card_id=0)
+    return fsrs.Card(
+        card_id=0,
+        state=fsrs.State.Review,
+        stability=card.stability,
+        difficulty=card.difficulty,
+        last_review=_start_of(card.reviewed_on),
+    )
+
+
+def _start_of(day: date) -> datetime:
+    return datetime.combine(day, time(), UTC)

@@ -1,1 +1,0 @@
-"""Lists and results as spreadsheets, and marked recordings as a corpus."""

@@ -1,0 +1,165 @@
+"""Making a class, and changing who is in it."""
+
+from collections.abc import Iterable
+from functools import cache
+from zoneinfo import available_timezones
+
+from sqlalchemy import delete, select
+
+from webapp.accounts import identity, ownership, signals
+from webapp.accounts.credentials import tidy_name, username_of
+from webapp.accounts.tables import Person, digest
+from webapp.features.classroom.access import require_active
+from webapp.features.classroom.assignments import delete_assignment, show_verdicts
+from webapp.features.classroom.codes import CODE_LENGTH, KEY_LENGTH, random_code
+from webapp.features.classroom.tables import Classroom, Student
+from webapp.messages import N_, InputError
+from webapp.storage.base import now
+from webapp.storage.database import db
+from webapp.storage.tables import Deletion
+
+MAX_STUDENTS = 1000
+
+NAME_TAKEN = N_(
+    "Someone in this class already has that name. If it is you, use your personal key: your "
+    "teacher can give you a new one. If not, add an initial to your name."
+)
+
+
+def create_class(teacher: Person, name: str, time_zone: str) -> Classroom:
+    """A class with no students. Commits."""
+    classroom = Classroom(teacher_id=teacher.id)
+    describe(classroom, name, time_zone)
+    renew_code(classroom)
+    db.session.add(classroom)
+    db.session.commit()
+    return classroom
+
+
+def describe(classroom: Classroom, name: str, time_zone: str) -> None:
+    """Set its name, and the IANA time zone of its due dates."""
+    if time_zone not in time_zones():
+        raise InputError(N_("Choose a time zone from the list."))
+    classroom.name, classroom.time_zone = tidy_name(name), time_zone
+
+
+@cache
+def time_zones() -> list[str]:
+    """The zones that are named for a place, and UTC."""
+    return sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
+
+
+def renew_code(classroom: Classroom) -> None:
+    """Replace the code. Those who have joined are not affected."""
+    code = random_code(CODE_LENGTH)
+    while db.session.scalar(select(Classroom.id).filter_by(code=code)):
+        code = random_code(CODE_LENGTH)
+    classroom.code = code
+
+
+def add_students(classroom: Classroom, names: Iterable[str]) -> list[Student]:
+    """Give an account to each name that the class lacks. Commits."""
+    known = {student.folded_name for student in _locked_students(classroom)}
+    added = []
+    for name in names:
+        student = _place(classroom, name)
+        if student.folded_name not in known:
+            known.add(student.folded_name)
+            added.append(student)
+    _admit(added, len(known))
+    return added
+
+
+def join(classroom: Classroom, name: str, account: Person | None) -> Student:
+    """A new place, for this account or a new one. No name leads to an old place. Commits."""
+    students = _locked_students(classroom)
+    student = _place(classroom, name, account)
+    if any(other.folded_name == student.folded_name for other in students):
+        raise InputError(NAME_TAKEN)
+    if account and any(other.person_id == account.id for other in students):
+        raise InputError(N_("You are already in this class."))
+    student.joined_at = now()
+    _admit([student], len(students) + 1)
+    return student
+
+
+def rename(student: Student, name: str) -> None:
+    """Change the name by which the class knows them. Commits."""
+    others = [other for other in _locked_students(student.classroom) if other is not student]
+    if any(other.folded_name == username_of(name) for other in others):
+        raise InputError(N_("Someone in this class already has that name."))
+    student.name, student.folded_name = tidy_name(name), username_of(name)
+    if not student.has_own_account:
+        student.person.name = student.name
+    db.session.commit()
+
+
+def new_key(student: Student) -> str:
+    """A key that replaces their last one. Only its digest is kept."""
+    if student.has_own_account:
+        raise InputError(N_("This student signs in with their own username and password."))
+    key = random_code(KEY_LENGTH)
+    student.key_digest = digest(key)
+    return key
+
+
+def reset_access(student: Student) -> str:
+    """A new key, and every one of their devices signed out. Commits."""
+    key = new_key(student)
+    identity.sign_out_everywhere(student.person)
+    return key
+
+
+def remove(student: Student) -> None:
+    """Delete their place and their marks, and their account if the class made it. Commits."""
+    if not student.has_own_account:
+        ownership.erase(student.person)
+        return
+    show_verdicts(student)
+    db.session.add(Deletion.of(student))
+    db.session.execute(delete(Student).filter_by(id=student.id))
+    db.session.commit()
+    identity.hang_up(identity.devices_of(student.person))
+
+
+def delete_class(classroom: Classroom) -> None:
+    """Remove every student, then the class and its assignments. Commits."""
+    for student in classroom.students:
+        remove(student)
+    db.session.expire(classroom)
+    for assignment in classroom.assignments:
+        delete_assignment(assignment)
+    db.session.execute(delete(Classroom).filter_by(id=classroom.id))
+    db.session.commit()
+
+
+@signals.erasing.connect
+def _delete_classes_of(teacher: Person) -> None:
+    """Or else the accounts that their classes made would outlive them, recordings and all."""
+    for classroom in db.session.scalars(select(Classroom).filter_by(teacher_id=teacher.id)).all():
+        delete_class(classroom)
+
+
+def _locked_students(classroom: Classroom) -> list[Student]:
+    """The teacher's row is the class's lock, so students who join together take turns."""
+    classroom.teacher.lock()
+    db.session.expire(classroom)
+    require_active(classroom)
+    return classroom.students
+
+
+def _place(classroom: Classroom, name: str, account: Person | None = None) -> Student:
+    return Student(
+        classroom=classroom,
+        person=account or Person(role="learner", name=tidy_name(name)),
+        name=tidy_name(name),
+        folded_name=username_of(name),
+    )
+
+
+def _admit(students: list[Student], total: int) -> None:
+    if total > MAX_STUDENTS:
+        raise InputError(N_("A class can have %(limit)s students."), limit=MAX_STUDENTS)
+    db.session.add_all(students)
+    db.session.commit()
+    db.session.expire_all()

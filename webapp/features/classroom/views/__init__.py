@@ -1,0 +1,48 @@
+"""The classroom's pages: the teacher's and the student's."""
+
+from datetime import datetime
+
+from babel.dates import format_skeleton
+from flask import Flask
+from flask_babel import get_locale
+from sqlalchemy import select
+
+from webapp.accounts.identity import visitor
+from webapp.features.classroom import access, codes, live
+from webapp.features.classroom.tables import Classroom
+from webapp.features.classroom.views import (
+    assignments,
+    classes,
+    classwork,
+    exports,
+    joining,
+    marking,
+    roster_preview,
+)
+from webapp.features.classroom.work import all_work
+from webapp.storage.database import db
+
+
+def init_app(app: Flask) -> None:
+    """Add the pages, and what other pages need in order to lead to them."""
+    for part in (classes, assignments, marking, joining, classwork, exports, roster_preview):
+        app.register_blueprint(part.blueprint)
+    live.register(app.extensions["socketio"])
+    app.jinja_env.filters.update(grouped=codes.grouped, class_time=_class_time)
+    app.jinja_env.globals.update(qr_code=codes.qr_code, all_work=all_work, class_role=_class_role)
+
+
+def _class_time(instant: datetime, classroom: Classroom) -> str:
+    local = classroom.local(instant)
+    day, time = (
+        format_skeleton(skeleton, local, local.tzinfo, locale=get_locale())
+        for skeleton in ("MMMEd", "Hm")
+    )
+    return f"{day}, {time}"
+
+
+def _class_role() -> str | None:
+    if visitor().role in access.TEACHING_ROLES:
+        return "teacher"
+    is_student = not visitor().is_guest and db.session.scalar(select(access.own_places().exists()))
+    return "student" if is_student else None

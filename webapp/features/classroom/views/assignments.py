@@ -1,0 +1,165 @@
+"""A teacher's forms for giving, changing, releasing and deleting an assignment."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext
+
+from webapp.drills.sources import OWN_GROUP, find_set, own_sets, shown_title
+from webapp.features.classroom import assignments
+from webapp.features.classroom.access import (
+    taught_assignment,
+    taught_class,
+    taught_classes,
+    teachers_only,
+)
+from webapp.features.classroom.tables import Assignment, Classroom, Student
+from webapp.mandarin.drill import DrillSet, Item
+from webapp.mandarin.sets import builtin_groups
+from webapp.messages import N_, InputError
+from webapp.storage.base import now
+from webapp.storage.database import db
+from webapp.web.forms import MAX_NOTE_LENGTH, form_page
+
+USUAL_TIME = timedelta(days=7)
+FURTHEST_YEARS = 5
+
+blueprint = Blueprint("assignments", __name__)
+blueprint.context_processor(
+    lambda: {
+        "max_words": assignments.MAX_WORDS,
+        "max_tries": assignments.MAX_TRIES,
+        "max_title_length": assignments.MAX_TITLE_LENGTH,
+        "max_note_length": MAX_NOTE_LENGTH,
+    }
+)
+
+
+@blueprint.route("/assign", methods=["GET", "POST"])
+@teachers_only
+def give() -> ResponseReturnValue:
+    """Give a set to a class. The address may name either."""
+    active = taught_classes().filter_by(archived_at=None).order_by(Classroom.name)
+    classes = db.session.scalars(active).all()
+    if "class" in request.args:
+        classroom = taught_class(request.args["class"])
+    elif len(classes) == 1:
+        classroom = classes[0]
+    else:
+        return render_template("classroom/choose_class.html", classes=classes)
+
+    def show(error: str | None) -> str:
+        due = classroom.local(now() + USUAL_TIME).replace(hour=23, minute=59)
+        return render_template(
+            "classroom/give.html",
+            classroom=classroom,
+            groups=_groups(request.args.get("set")),
+            shown_title=shown_title,
+            due=due,
+            error=error,
+        )
+
+    def act() -> ResponseReturnValue:
+        form, drill_set = request.form, find_set(request.form["set"])
+        due_at = _due_at(classroom)
+        if due_at and due_at < now():
+            raise InputError(N_("That due date has already passed."))
+        assignment = assignments.create_assignment(
+            classroom,
+            form.get("title", "").strip() or shown_title(drill_set),
+            _part_of(drill_set),
+            due_at=due_at,
+            tries=form.get("tries", 0, type=int) if form.get("mode") == "test" else None,
+            students=_chosen(classroom),
+            instructions=form.get("instructions", ""),
+        )
+        flash(gettext("Assigned. Results appear here as your students speak."))
+        return _to_grid(assignment)
+
+    return form_page(show, act)
+
+
+@blueprint.route("/assignments/<assignment_id>/settings", methods=["GET", "POST"])
+@teachers_only
+def settings(assignment_id: str) -> ResponseReturnValue:
+    """Its name, due date and students. Its words and its mode never change."""
+    assignment = taught_assignment(assignment_id)
+
+    def show(error: str | None) -> str:
+        return render_template("classroom/change.html", assignment=assignment, error=error)
+
+    def act() -> ResponseReturnValue:
+        form, classroom = request.form, assignment.classroom
+        assignments.describe(assignment, form["title"], form["instructions"], _chosen(classroom))
+        assignment.due_at = _due_at(classroom)
+        db.session.commit()
+        flash(gettext("Saved."))
+        return _to_grid(assignment)
+
+    return form_page(show, act)
+
+
+@blueprint.post("/assignments/<assignment_id>/release")
+@teachers_only
+def release(assignment_id: str) -> ResponseReturnValue:
+    """End a test and show its results."""
+    assignment = taught_assignment(assignment_id)
+    if not assignment.is_test:
+        abort(400)
+    assignments.release(assignment)
+    flash(gettext("The test is over, and each student can see their results."))
+    return _to_grid(assignment)
+
+
+@blueprint.post("/assignments/<assignment_id>/delete")
+@teachers_only
+def delete(assignment_id: str) -> ResponseReturnValue:
+    """Delete it and its marks."""
+    assignment = taught_assignment(assignment_id)
+    assignments.delete_assignment(assignment)
+    flash(gettext("The assignment is deleted."))
+    return redirect(url_for("classes.page", class_id=assignment.class_id), 303)
+
+
+def _groups(wanted: str | None) -> dict[str, list[DrillSet]]:
+    """The teacher's own sets come first, with the one asked for if no menu holds it."""
+    groups = {OWN_GROUP: own_sets(), **{name: [*sets] for name, sets in builtin_groups().items()}}
+    if wanted:
+        found = find_set(wanted)
+        if all(found.id != other.id for sets in groups.values() for other in sets):
+            groups[OWN_GROUP].insert(0, found)
+    return groups
+
+
+def _part_of(drill_set: DrillSet) -> Sequence[Item]:
+    size = len(drill_set.items)
+    first, last = request.form.get("first", 1, type=int), request.form.get("last", size, type=int)
+    if not 1 <= first <= last <= size:
+        raise InputError(N_("Choose words between 1 and %(count)s."), count=size)
+    return drill_set.items[first - 1 : last]
+
+
+def _due_at(classroom: Classroom) -> datetime | None:
+    if not (typed := request.form.get("due")):
+        return None
+    try:
+        due_at = datetime.fromisoformat(typed).replace(tzinfo=ZoneInfo(classroom.time_zone))
+    except ValueError:
+        due_at = None
+    if due_at is None or abs(due_at.year - now().year) > FURTHEST_YEARS:
+        raise InputError(N_("Choose a due date within %(limit)s years."), limit=FURTHEST_YEARS)
+    return due_at
+
+
+def _chosen(classroom: Classroom) -> list[Student] | None:
+    if request.form.get("audience") != "chosen":
+        return None
+    ticked = set(request.form.getlist("students"))
+    return [student for student in classroom.students if student.id in ticked]
+
+
+def _to_grid(assignment: Assignment) -> ResponseReturnValue:
+    return redirect(url_for("marking.grid", assignment_id=assignment.id), 303)

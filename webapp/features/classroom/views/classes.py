@@ -1,0 +1,197 @@
+"""A teacher's classes and their students."""
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext
+
+from webapp.accounts.credentials import MAX_NAME_LENGTH
+from webapp.accounts.identity import visitor
+from webapp.features.classroom import insights, roster
+from webapp.features.classroom.access import (
+    taught_class,
+    taught_classes,
+    taught_student,
+    teachers_only,
+)
+from webapp.features.classroom.roster_import import read_names
+from webapp.features.classroom.summaries import summary
+from webapp.features.classroom.tables import Classroom
+from webapp.storage.base import now
+from webapp.storage.database import db
+from webapp.web.forms import form_page
+from webapp.web.language import explain
+
+ASSIGNMENTS_ON_PAGE = 10
+
+blueprint = Blueprint("classes", __name__)
+blueprint.context_processor(
+    lambda: {"max_name_length": MAX_NAME_LENGTH, "zones": roster.time_zones()}
+)
+
+
+@blueprint.route("/classes", methods=["GET", "POST"])
+@teachers_only
+def index() -> ResponseReturnValue:
+    """The visitor's classes, and a form for another."""
+
+    def show(error: str | None) -> str:
+        listed = taught_classes().order_by(Classroom.archived_at.is_not(None), Classroom.name)
+        classes = db.session.scalars(listed).all()
+        return render_template("classroom/index.html", classes=classes, error=error)
+
+    def act() -> ResponseReturnValue:
+        classroom = roster.create_class(visitor(), request.form["name"], request.form["time_zone"])
+        return _to(".page", classroom)
+
+    return form_page(show, act)
+
+
+@blueprint.get("/classes/<class_id>")
+@teachers_only
+def page(class_id: str) -> str:
+    """Its assignments, newest first, and how to join."""
+    classroom = taught_class(class_id)
+    first = max(request.args.get("from", 0, type=int), 0)
+    shown = classroom.assignments[first : first + ASSIGNMENTS_ON_PAGE]
+    return render_template(
+        "classroom/class.html",
+        classroom=classroom,
+        assignments=[(assignment, summary(assignment)) for assignment in shown],
+        older=first + len(shown) if classroom.assignments[first + len(shown) :] else None,
+    )
+
+
+@blueprint.route("/classes/<class_id>/code", methods=["GET", "POST"])
+@teachers_only
+def code(class_id: str) -> ResponseReturnValue:
+    """The code, large enough for a projector. A POST renews it."""
+    classroom = taught_class(class_id)
+    if request.method != "POST":
+        return render_template("classroom/code.html", classroom=classroom)
+    roster.renew_code(classroom)
+    db.session.commit()
+    flash(gettext("The class has a new code. The old one no longer works."))
+    return _to(".code", classroom)
+
+
+@blueprint.route("/classes/<class_id>/students", methods=["GET", "POST"])
+@teachers_only
+def students(class_id: str) -> ResponseReturnValue:
+    """Who is in the class, and a box for a roster."""
+    classroom = taught_class(class_id)
+
+    def show(error: str | None, **more: object) -> str:
+        return render_template("classroom/students.html", classroom=classroom, error=error, **more)
+
+    def act() -> ResponseReturnValue:
+        names, problems = read_names(request.form["names"])
+        added = roster.add_students(classroom, names)
+        flash(gettext("Students added: %(count)s.", count=len(added)))
+        if known := len(names) - len(added):
+            flash(gettext("Names that the class already has: %(count)s.", count=known))
+        if problems:
+            return show(None, problems=[(p.line, p.text, explain(p.error)) for p in problems])
+        return _to(".students", classroom)
+
+    return form_page(show, act)
+
+
+@blueprint.post("/classes/<class_id>/slips")
+@teachers_only
+def slips(class_id: str) -> str:
+    """New keys, to print and hand out, for those who have none, or `again` for all yet to come."""
+    classroom = taught_class(class_id)
+    awaited = [each for each in classroom.students if not each.joined_at]
+    chosen = [each for each in awaited if "again" in request.form or not each.key_digest]
+    keys = [(each, roster.new_key(each)) for each in chosen]
+    db.session.commit()
+    return render_template("classroom/slips.html", classroom=classroom, keys=keys)
+
+
+@blueprint.get("/classes/<class_id>/agreement")
+@teachers_only
+def agreement(class_id: str) -> str:
+    """How often the teacher and the machine agree."""
+    classroom = taught_class(class_id)
+    found = insights.agreement(classroom)
+    return render_template("classroom/agreement.html", classroom=classroom, agreement=found)
+
+
+@blueprint.route("/classes/<class_id>/settings", methods=["GET", "POST"])
+@teachers_only
+def settings(class_id: str) -> ResponseReturnValue:
+    """Its name and time zone."""
+    classroom = taught_class(class_id)
+
+    def show(error: str | None) -> str:
+        return render_template("classroom/settings.html", classroom=classroom, error=error)
+
+    def act() -> ResponseReturnValue:
+        roster.describe(classroom, request.form["name"], request.form["time_zone"])
+        db.session.commit()
+        flash(gettext("Saved."))
+        return _to(".settings", classroom)
+
+    return form_page(show, act)
+
+
+@blueprint.post("/classes/<class_id>/archive")
+@teachers_only
+def archive(class_id: str) -> ResponseReturnValue:
+    """Close the class and keep its results, or open it again."""
+    classroom = taught_class(class_id)
+    classroom.archived_at = None if "restore" in request.form else now()
+    db.session.commit()
+    return _to(".page", classroom)
+
+
+@blueprint.post("/classes/<class_id>/delete")
+@teachers_only
+def delete(class_id: str) -> ResponseReturnValue:
+    """Delete an archived class for good."""
+    classroom = taught_class(class_id)
+    if not classroom.archived_at:
+        abort(400)
+    roster.delete_class(classroom)
+    flash(gettext("The class is deleted."))
+    return redirect(url_for(".index"), 303)
+
+
+@blueprint.route("/students/<student_id>", methods=["GET", "POST"])
+@teachers_only
+def student(student_id: str) -> ResponseReturnValue:
+    """What can be done with one student. A POST renames them."""
+    found = taught_student(student_id)
+
+    def act() -> ResponseReturnValue:
+        roster.rename(found, request.form["name"])
+        flash(gettext("Saved."))
+        return _to(".students", found.classroom)
+
+    return form_page(
+        lambda error: render_template("classroom/student.html", student=found, error=error), act
+    )
+
+
+@blueprint.post("/students/<student_id>/reset")
+@teachers_only
+def reset(student_id: str) -> str:
+    """Sign them out everywhere, and show their new key this once."""
+    found = taught_student(student_id)
+    keys = [(found, roster.reset_access(found))]
+    return render_template("classroom/slips.html", classroom=found.classroom, keys=keys)
+
+
+@blueprint.post("/students/<student_id>/remove")
+@teachers_only
+def remove(student_id: str) -> ResponseReturnValue:
+    """Take them out of the class."""
+    found = taught_student(student_id)
+    classroom, name = found.classroom, found.name
+    roster.remove(found)
+    flash(gettext("%(name)s is no longer in the class.", name=name))
+    return _to(".students", classroom)
+
+
+def _to(endpoint: str, classroom: Classroom) -> ResponseReturnValue:
+    return redirect(url_for(endpoint, class_id=classroom.id), 303)

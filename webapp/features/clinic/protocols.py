@@ -1,0 +1,74 @@
+"""Starting a visit: its words in a random order, and its listening trials."""
+
+import random
+from collections.abc import Mapping
+
+from webapp.drills.sources import find_set
+from webapp.features.clinic import records
+from webapp.features.clinic.access import require_consent
+from webapp.features.clinic.tables import PROTOCOL_NAMES, Child, ListeningTrial, Protocol, Visit
+from webapp.mandarin.drill import Item
+from webapp.mandarin.pictures import balanced_words, minimal_pairs
+from webapp.mandarin.sets import four_tones
+from webapp.messages import N_, InputError
+from webapp.storage.database import db
+from webapp.web.forms import tidy_note
+
+MAX_ITEMS = 400
+XU_SYLLABLES = (
+    "ai bao bi can chi du duo fa fu ge hu ji jie ke la ma na pao pi qi "
+    "qie shi tu tuo wan wen wu xian xu ya yan yang yao yi ying you yu yuan zan zhi"
+)
+
+
+def start_visit(child: Child, form: Mapping[str, str]) -> Visit:
+    """A visit as the form describes it. Commits."""
+    require_consent(child)
+    protocol = records.chosen(form["protocol"], PROTOCOL_NAMES)
+    items = _items(protocol, form.get("set", ""))
+    random.shuffle(items)
+    visit = Visit(
+        child_id=child.id,
+        day=records.past_day(form["day"], child.born_on),
+        protocol=protocol,
+        note=tidy_note(form.get("note", "")),
+        items=[vars(item) for item in items],
+        trials=listening_trials() if protocol == "listening" else [],
+    )
+    db.session.add(visit)
+    db.session.commit()
+    return visit
+
+
+def listening_trials() -> list[ListeningTrial]:
+    """Each word of each pair once, shuffled, and as often on the left as on the right."""
+    asked = [order for pair in minimal_pairs() for order in (pair, pair[::-1])]
+    random.shuffle(asked)
+    on_the_left = set(random.sample(range(len(asked)), len(asked) // 2))
+    return [
+        ListeningTrial(
+            position=position,
+            spoken=spoken.hanzi,
+            other=other.hanzi,
+            spoken_tone=spoken.tone,
+            other_tone=other.tone,
+            spoken_first=position in on_the_left,
+        )
+        for position, (spoken, other) in enumerate(asked)
+    ]
+
+
+def _items(protocol: Protocol, set_id: str) -> list[Item]:
+    match protocol:
+        case "pictures":
+            return [Item(w.hanzi, w.hanzi, w.pinyin, w.meaning) for w in balanced_words()]
+        case "xu":
+            return [item for each in XU_SYLLABLES.split() for item in four_tones(each).items]
+        case "own":
+            if not set_id:
+                raise InputError(N_("Choose one of your word lists."))
+            items = find_set(set_id).items
+            if not 0 < len(items) <= MAX_ITEMS:
+                raise InputError(N_("A visit can have 1 to %(limit)s words."), limit=MAX_ITEMS)
+            return list(items[:])
+    return []

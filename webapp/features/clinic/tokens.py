@@ -1,0 +1,107 @@
+"""Making a token from a recording, and scoring it again after an edit or with a new model."""
+
+from io import BytesIO
+
+from sqlalchemy import func, select
+
+from webapp.audio import SAMPLE_RATE, Floats
+from webapp.audio.decoding import decode
+from webapp.audio.flac import to_flac
+from webapp.audio.pcm import from_pcm, to_pcm
+from webapp.audio.pitch import OctaveCorrection
+from webapp.features.clinic.tables import Elicitation, Visit, VisitToken
+from webapp.features.clinic.utterances import Stretch, has_more_than
+from webapp.mandarin.drill import Item
+from webapp.messages import N_, InputError
+from webapp.scoring.result import Result
+from webapp.scoring.scorer import model_version, score
+from webapp.storage.database import db
+
+MAX_TOKENS = 1000
+
+TOO_MANY = N_("A visit can hold %(limit)s recordings.")
+SEVERAL = N_("More than one utterance was heard, so one may be an adult’s.")
+
+
+def new_token(
+    item: Item,
+    samples: Floats,
+    *,
+    position: int,
+    elicitation: Elicitation,
+    live: bool = False,
+    trim: Stretch | None = None,
+) -> VisitToken:
+    """A scored token, yet to be added to a visit."""
+    samples = from_pcm(to_pcm(samples))  # Judge exactly what is stored.
+    start_s, end_s = trim or (0.0, None)
+    token = VisitToken(
+        target=item.target(),
+        meaning=item.meaning,
+        position=position,
+        elicitation=elicitation,
+        live=live,
+        flac=to_flac(samples),
+        length_s=len(samples) / SAMPLE_RATE,
+        start_s=start_s,
+        end_s=end_s,
+        octaves=[],
+    )
+    _score(token, samples)
+    first = {"model_version": token.model_version, "start_s": start_s, "end_s": end_s}
+    token.original = token.result | first
+    return token
+
+
+def add(visit: Visit, token: VisitToken) -> None:
+    """Put a token in a visit that has room, without loading the others."""
+    count = select(func.count()).where(VisitToken.visit_id == visit.id)
+    if db.session.execute(count).scalar_one() >= MAX_TOKENS:
+        raise InputError(TOO_MANY, limit=MAX_TOKENS)
+    token.visit_id = visit.id
+    db.session.add(token)
+
+
+def rescore(token: VisitToken) -> None:
+    """Score it with its edits and the installed model. `original` stays as it is."""
+    _score(token, samples_of(token))
+
+
+def reveal(visit: Visit) -> None:
+    """Call before showing the machine's answers. No blind judgement can be entered after it."""
+    for token in visit.tokens:
+        token.revealed = True
+
+
+def samples_of(token: VisitToken) -> Floats:
+    """Its whole recording, untrimmed."""
+    return decode(BytesIO(token.flac))
+
+
+def between(samples: Floats, start_s: float, end_s: float) -> Floats:
+    """The samples from one time to another."""
+    return samples[round(start_s * SAMPLE_RATE) : round(end_s * SAMPLE_RATE)]
+
+
+def judged_part(token: VisitToken, samples: Floats) -> tuple[Floats, list[OctaveCorrection]]:
+    """What is left after trimming, and the octave corrections in its own time."""
+    octaves = [
+        (fix["start_s"] - token.start_s, fix["end_s"] - token.start_s, fix["octaves_up"])
+        for fix in token.octaves
+    ]
+    return between(samples, token.start_s, token.end_s or token.length_s), octaves
+
+
+def _score(token: VisitToken, samples: Floats) -> None:
+    """With no voice profile, so that no token's verdict hangs on the others or on their order.
+
+    Trimming says which part is the child's, so it settles any doubt about that.
+    """
+    part, octaves = judged_part(token, samples)
+    is_whole = token.end_s is None
+    result = score(part, token.target, live=token.live and is_whole, octaves=octaves)
+    count = len(result.syllables)
+    if is_whole and (result.problem == "too_many" or (count and has_more_than(count, part))):
+        result = Result("unscorable", "too_many", SEVERAL)
+    token.keep_result(result)
+    token.model_version = model_version()

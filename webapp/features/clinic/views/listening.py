@@ -1,0 +1,92 @@
+"""The two-picture listening test."""
+
+from typing import Any
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from webapp.audio.pcm import to_base64
+from webapp.drills.prompt import Prompt
+from webapp.features.clinic import protocols, records
+from webapp.features.clinic.access import clinicians_only, lock, own_visit, require_consent
+from webapp.features.clinic.tables import VOICE_NAMES, ListeningTrial, Visit
+from webapp.features.voices.models import native_recording
+from webapp.mandarin.pictures import picture_words
+from webapp.messages import InputError
+from webapp.storage.base import now
+from webapp.storage.database import db
+from webapp.web.errors import MALFORMED
+from webapp.web.writing import headword
+
+blueprint = Blueprint("clinic_listening", __name__)
+
+
+@blueprint.post("/clinic/visits/<visit_id>/listening")
+@clinicians_only
+def start(visit_id: str) -> ResponseReturnValue:
+    """Add the test to a visit."""
+    visit = own_visit(visit_id, "record")
+    require_consent(visit.child)
+    lock(visit.child)
+    visit.trials = visit.trials or protocols.listening_trials()
+    db.session.commit()
+    return redirect(url_for(".page", visit_id=visit_id), 303)
+
+
+@blueprint.get("/clinic/visits/<visit_id>/listening")
+@clinicians_only
+def page(visit_id: str) -> str:
+    """The trials, from the first that has no answer."""
+    visit = own_visit(visit_id)
+    require_consent(visit.child)
+    trials = [
+        {
+            "spoken": _shown(trial.spoken),
+            "pictures": [_shown(word) for word in trial.left_and_right],
+            "answered": bool(trial.answered_at),
+        }
+        for trial in visit.trials
+    ]
+    words = dict.fromkeys(sorted(trial.spoken for trial in visit.trials))
+    return render_template(
+        "clinic/listening.html", visit=visit, trials=trials, words=list(map(_shown, words))
+    )
+
+
+@blueprint.get("/api/clinic/visits/<visit_id>/trials/<int:position>")
+@clinicians_only
+def sound(visit_id: str, position: int) -> dict[str, Any]:
+    """An installed native recording that the scorer passes. Without one, the adult speaks."""
+    word = picture_words()[_trial(own_visit(visit_id), position).spoken]
+    recording = native_recording(Prompt({}, word.target()))
+    return {"pcm": recording and to_base64(recording.samples)}
+
+
+@blueprint.post("/api/clinic/visits/<visit_id>/trials/<int:position>")
+@clinicians_only
+def answer(visit_id: str, position: int) -> dict[str, Any]:
+    """Keep the side that the child chose, or a skip. Nothing tells them how they did."""
+    visit = own_visit(visit_id, "record")
+    require_consent(visit.child)
+    trial = _trial(visit, position)
+    match request.form["choice"]:
+        case "left" | "right" as side:
+            trial.correct = (side == "left") == trial.spoken_first
+        case "skip":
+            trial.correct = None
+        case _:
+            raise InputError(MALFORMED)
+    trial.voice, trial.answered_at = records.chosen(request.form["voice"], VOICE_NAMES), now()
+    db.session.commit()
+    return {}
+
+
+def _trial(visit: Visit, position: int) -> ListeningTrial:
+    if position >= len(visit.trials):
+        raise InputError(MALFORMED)
+    return visit.trials[position]
+
+
+def _shown(hanzi: str) -> dict[str, str]:
+    word = picture_words()[hanzi]
+    return headword(word.target()) | {"picture": url_for("static", filename=word.picture_file)}

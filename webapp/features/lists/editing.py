@@ -1,0 +1,100 @@
+"""Changes to a list. The caller commits."""
+
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import func, insert, select, update
+
+from webapp.accounts.credentials import tidy_name
+from webapp.accounts.tables import Person
+from webapp.drills import word_import
+from webapp.drills.tables import ListWord, WordList
+from webapp.drills.word_import import MAX_WORDS, TOO_MANY_WORDS, WordEntry
+from webapp.features.lists import media
+from webapp.mandarin.drill import DrillSet, Item
+from webapp.messages import N_, InputError
+from webapp.storage.database import db
+
+MAX_LISTS = 200
+
+
+def new_list(owner: Person, title: str) -> WordList:
+    """An empty list."""
+    own = select(func.count()).where(WordList.person_id == owner.id, ~WordList.frozen)
+    if db.session.execute(own).scalar_one() >= MAX_LISTS:
+        raise InputError(N_("You can keep %(limit)s lists. Delete one first."), limit=MAX_LISTS)
+    return _stored(WordList(person_id=owner.id, title=tidy_name(title)))
+
+
+def frozen_copy(owner: Person, drill_set: DrillSet) -> WordList:
+    """The set as it is now, with its recordings and pictures, in a list that nobody can edit."""
+    word_list = _stored(WordList(person_id=owner.id, title=drill_set.title, frozen=True))
+    _append(word_list, 0, drill_set.items[:])
+    return word_list
+
+
+def discard(word_list: WordList) -> None:
+    """Delete a list, and the recordings and pictures that no other has."""
+    db.session.delete(word_list)
+    media.collect(word_list.person_id)
+
+
+def add_words(word_list: WordList, entries: Sequence[WordEntry | Item]) -> int:
+    """Append the words that it does not have yet, and return how many those were."""
+    held = select(ListWord.hanzi, ListWord.pinyin, ListWord.position)
+    rows = db.session.execute(held.filter_by(list_id=word_list.id)).all()
+    seen = {(hanzi, pinyin) for hanzi, pinyin, _ in rows}
+    fresh = []
+    for entry in entries:
+        if (entry.hanzi, entry.pinyin) not in seen:
+            seen.add((entry.hanzi, entry.pinyin))
+            fresh.append(entry)
+    if len(rows) + len(fresh) > MAX_WORDS:
+        raise InputError(TOO_MANY_WORDS, limit=MAX_WORDS)
+    _append(word_list, max((position + 1 for _, _, position in rows), default=0), fresh)
+    return len(fresh)
+
+
+def change_word(word: ListWord, typed: str, meaning: str, *, exact: bool) -> None:
+    """A meaning that came from the dictionary follows the reading."""
+    meaning = word_import.tidy_meaning(meaning)
+    pinyin = word_import.with_reading(word.hanzi, typed).pinyin
+    if pinyin != word.pinyin:
+        if meaning == word_import.dictionary_meaning(word.hanzi, word.pinyin):
+            meaning = word_import.dictionary_meaning(word.hanzi, pinyin) or meaning
+        word.pinyin = pinyin
+    word.meaning, word.exact = meaning, exact
+
+
+def move_words(word_list: WordList, places: Mapping[str, int]) -> None:
+    """Put these words, by id, at these places counted from 0. The others keep their order."""
+    in_list = select(ListWord.id, ListWord.position).filter_by(list_id=word_list.id)
+    positions = dict(db.session.execute(in_list.order_by(ListWord.position)).all())
+    order = [id_ for id_ in positions if id_ not in places]
+    for id_ in sorted(places.keys() & positions.keys(), key=lambda id_: places[id_]):
+        order.insert(min(max(places[id_], 0), len(order)), id_)
+    if moved := [{"id": i, "position": at} for at, i in enumerate(order) if positions[i] != at]:
+        db.session.execute(update(ListWord), moved)
+
+
+def _stored(word_list: WordList) -> WordList:
+    db.session.add(word_list)
+    db.session.flush()
+    return word_list
+
+
+def _append(word_list: WordList, first: int, entries: Sequence[WordEntry | Item]) -> None:
+    rows = [
+        {
+            "list_id": word_list.id,
+            "position": position,
+            "hanzi": entry.hanzi,
+            "pinyin": entry.pinyin,
+            "meaning": entry.meaning,
+            "exact": entry.exact,
+            "recording_id": entry.recording_id if isinstance(entry, Item) else None,
+            "picture_id": entry.picture_id if isinstance(entry, Item) else None,
+        }
+        for position, entry in enumerate(entries, first)
+    ]
+    if rows:
+        db.session.execute(insert(ListWord).execution_options(render_nulls=True), rows)

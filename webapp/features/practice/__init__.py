@@ -1,0 +1,1 @@
+"""The practice page, and what becomes of a learner's recording."""

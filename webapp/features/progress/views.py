@@ -1,0 +1,137 @@
+"""The day's practice, the rounds that start from it, and the progress page."""
+
+from datetime import timedelta
+
+from flask import Blueprint, Flask, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from sqlalchemy import select
+from sqlalchemy.orm import selectinload
+
+from webapp.accounts.identity import visitor
+from webapp.accounts.tables import Person
+from webapp.drills import review
+from webapp.drills.sessions import open_session
+from webapp.drills.sources import find_set, shown_title
+from webapp.drills.tables import ASSIGNMENT_PREFIX, SESSION_PREFIX, Attempt
+from webapp.features.progress import accuracy, days, weak_spots
+from webapp.mandarin.drill import DrillSet, Item
+from webapp.mandarin.sets import builtin_sets
+from webapp.mandarin.target import parse_target
+from webapp.messages import N_, InputError
+from webapp.storage.database import db
+
+ATTEMPTS_ON_PAGE = 12
+CONFUSIONS_SHOWN = 5
+MISSED_SHOWN = 5
+MAX_PAGE = 10**6
+
+blueprint = Blueprint("progress", __name__)
+
+
+def init_app(app: Flask) -> None:
+    """Add the pages."""
+    app.register_blueprint(blueprint)
+
+
+@blueprint.get("/today")
+def today() -> str:
+    """What to do with today's quarter of an hour."""
+    person = visitor()
+    daily, recent = days.by_day(person), accuracy.recent(person)
+    practised = daily.keys() | days.listening_days(person)
+    missed = weak_spots.missed_words(recent)[:MISSED_SHOWN]
+    return render_template(
+        "progress/today.html",
+        today=person.today(),
+        daily=daily,
+        practised=practised,
+        week=[person.today() - back * days.DAY for back in range(6, -1, -1)],
+        streak=days.streak(practised, person.today()),
+        minutes=days.minutes_today(person),
+        goal=days.GOAL_MIN,
+        due=review.due_count(person),
+        next_due=review.next_due(person),
+        missed=[parse_target(said.pinyin, hanzi=said.hanzi) for said in missed],
+        has_weak_spots=weak_spots.exist(recent),
+        shown_title=shown_title,
+        onward=_onward(person),
+    )
+
+
+@blueprint.post("/review")
+def start_review() -> ResponseReturnValue:
+    """Practise the words that are due."""
+    return _start("review", N_("Review"), review.due_items(visitor()))
+
+
+@blueprint.post("/weak-spots")
+def start_weak_spots() -> ResponseReturnValue:
+    """Practise what has been going wrong."""
+    return _start("weak-spots", N_("Weak spots"), weak_spots.drill(accuracy.recent(visitor())))
+
+
+@blueprint.get("/progress")
+def page() -> str:
+    """Tone pairs, confusions, the trend and the latest attempts."""
+    person = visitor()
+    daily, recent = days.by_day(person), accuracy.recent(person)
+    practised = daily.keys() | days.listening_days(person)
+    trend, weekly = days.trend(daily)
+    number = min(max(request.args.get("page", 1, type=int), 1), MAX_PAGE)
+    attempts = db.session.scalars(
+        select(Attempt)
+        .where(Attempt.person_id == person.id, Attempt.counted | (Attempt.status != "scored"))
+        .order_by(Attempt.created_at.desc())
+        .offset((number - 1) * ATTEMPTS_ON_PAGE)
+        .limit(ATTEMPTS_ON_PAGE + 1)
+        .options(selectinload(Attempt.recording))
+    ).all()
+    return render_template(
+        "progress/page.html",
+        total=sum(share.total for share in daily.values()),
+        days_practised=len(practised),
+        streak=days.streak(practised, person.today()),
+        recent_count=len(recent),
+        tones=accuracy.by_tone(recent),
+        pairs=accuracy.by_pair(recent),
+        confusions=accuracy.confusions(recent)[:CONFUSIONS_SHOWN],
+        has_weak_spots=weak_spots.exist(recent),
+        listening=accuracy.listening(person),
+        trend=trend,
+        weekly=weekly,
+        attempts=attempts[:ATTEMPTS_ON_PAGE],
+        page=number,
+        has_earlier=len(attempts) > ATTEMPTS_ON_PAGE,
+        utc_offset=timedelta(minutes=person.utc_offset_min),
+    )
+
+
+def _start(kind: str, title: str, items: list[Item]) -> ResponseReturnValue:
+    if not items:
+        return redirect(url_for(".today"), 303)
+    return redirect(url_for("practice.page", set=open_session(kind, title, items).set_id), 303)
+
+
+def _onward(person: Person) -> tuple[DrillSet, int]:
+    """The word after the last that they chose themselves. Built-in sets lead to the next."""
+    builtin = list(builtin_sets().values())
+    last = db.session.execute(
+        select(Attempt.set_id, Attempt.position)
+        .where(Attempt.person_id == person.id, Attempt.counted)
+        .where(
+            ~Attempt.set_id.startswith(SESSION_PREFIX),
+            ~Attempt.set_id.startswith(ASSIGNMENT_PREFIX),
+        )
+        .order_by(Attempt.created_at.desc())
+        .limit(1)
+    ).first()
+    try:
+        drill_set, position = (
+            (find_set(last.set_id), last.position + 1) if last else (builtin[0], 0)
+        )
+    except InputError:  # The list has been deleted.
+        return builtin[0], 0
+    if position < len(drill_set.items):
+        return drill_set, position
+    ids = list(builtin_sets())
+    return builtin[(ids.index(drill_set.id) + 1) % len(ids) if drill_set.id in ids else 0], 0

@@ -1,0 +1,101 @@
+"""Copy a source's recordings into the database. Stopped at any point, it carries on from there."""
+
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm.exc import StaleDataError
+
+from webapp.audio.decoding import decode
+from webapp.features.voices.sources import Source
+from webapp.features.voices.tables import NativeRecording, Voice
+from webapp.messages import N_, InputError
+from webapp.storage.base import now
+from webapp.storage.database import db
+from webapp.web.language import explain
+
+DOWNLOADS_AT_ONCE = 6
+SAVE_EVERY_S = 0.5
+BATCH = 60
+LONGEST_RECORDING_S = 10
+
+
+def claim(source: Source) -> Voice:
+    """The source's voice, marked as being installed, taken over from any other run. Commits."""
+    voice = db.session.scalar(select(Voice).filter_by(address=source.address))
+    if voice is None:
+        voice = Voice(address=source.address, total=0, tried=0, installed=0)
+    elif voice.tried >= voice.total:
+        # Running a finished installation again looks afresh for what was missing.
+        db.session.execute(delete(NativeRecording).filter_by(voice_id=voice.id, audio=None))
+    voice.credit, voice.working_at, voice.failure = source.credit, now(), None
+    db.session.add(voice)
+    _commit()
+    return voice
+
+
+def install(voice: Voice, source: Source, report: Callable[[Voice], None]) -> list[str]:
+    """Add what a claimed voice lacks, and return the names of files that were not usable audio."""
+    done = set(db.session.scalars(select(NativeRecording.name).filter_by(voice_id=voice.id)))
+    wanted = [name for name in source.files if name not in done]
+    voice.total, voice.tried = len(source.files), len(source.files) - len(wanted)
+    unusable = []
+    saved_at = 0.0
+    db.session.autoflush = False  # Hold no write lock while waiting for a download.
+    try:
+        for name, audio, usable in _fetched(source, wanted):
+            kept = audio if usable else None
+            db.session.add(NativeRecording(name=name, voice_id=voice.id, audio=kept))
+            voice.tried += 1
+            voice.installed += usable
+            if audio is not None and not usable:
+                unusable.append(name)
+            if time.monotonic() - saved_at > SAVE_EVERY_S:
+                saved_at, voice.working_at = time.monotonic(), now()
+                _commit()
+                report(voice)
+        if not voice.installed:
+            raise InputError(
+                N_("No usable recordings were found at %(address)s."), address=source.address
+            )
+    except InputError as error:
+        voice.failure = explain(error)
+        raise
+    finally:
+        if voice in db.session:
+            voice.working_at = None
+            _commit()
+            report(voice)
+    return unusable
+
+
+def _commit() -> None:
+    try:
+        db.session.commit()
+    except StaleDataError as error:
+        db.session.close()
+        raise InputError(
+            N_("Someone else is installing or has removed these recordings.")
+        ) from error
+
+
+def _fetched(source: Source, names: list[str]) -> Iterator[tuple[str, bytes | None, bool]]:
+    """Each name with its file, and whether that is audio. Only a batch is in memory at once."""
+
+    def fetch(name: str) -> tuple[str, bytes | None, bool]:
+        audio = source.files[name]()
+        return name, audio, audio is not None and _is_audio(audio)
+
+    with ThreadPoolExecutor(DOWNLOADS_AT_ONCE) as pool:
+        for start in range(0, len(names), BATCH):
+            yield from pool.map(fetch, names[start : start + BATCH])
+
+
+def _is_audio(audio: bytes) -> bool:
+    try:
+        decode(BytesIO(audio), limit_s=LONGEST_RECORDING_S)
+    except InputError:
+        return False
+    return True

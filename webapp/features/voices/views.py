@@ -1,0 +1,121 @@
+"""The sounds that a page asks for, and the administrator's page for installing voices."""
+
+import json
+from contextlib import suppress
+from dataclasses import replace
+from threading import Thread
+from typing import Any
+
+from flask import (
+    Blueprint,
+    Flask,
+    abort,
+    copy_current_request_context,
+    current_app,
+    redirect,
+    render_template,
+    request,
+    url_for,
+)
+from flask.typing import ResponseReturnValue
+from sqlalchemy import select
+
+from webapp.accounts.identity import role_required, visitor
+from webapp.audio.decoding import decode
+from webapp.audio.pcm import to_base64
+from webapp.drills.prompt import Prompt, find_prompt
+from webapp.drills.sources import is_withheld
+from webapp.features.voices import installing
+from webapp.features.voices.models import model_recording, slowed, speakable
+from webapp.features.voices.sources import DEFAULT_ADDRESS, open_source
+from webapp.features.voices.tables import Voice
+from webapp.messages import N_, InputError
+from webapp.scoring.correction import corrected
+from webapp.scoring.scorer import score
+from webapp.scoring.voice import VoiceProfile
+from webapp.storage.database import db
+from webapp.web.uploads import uploaded_file
+
+blueprint = Blueprint("voices", __name__)
+
+
+def init_app(app: Flask) -> None:
+    """The button installs from `VOICES_ADDRESS` alone: no visitor chooses what is fetched."""
+    app.config.setdefault("VOICES_ADDRESS", DEFAULT_ADDRESS)
+    app.register_blueprint(blueprint)
+
+
+@blueprint.get("/api/voices")
+def voices() -> dict[str, Any]:
+    """What there is for hearing a prompt."""
+    prompt = _prompt(request.args["prompt"])
+    found = model_recording(prompt)
+    if found and request.args.get("speed") == "slow":
+        found = replace(found, samples=slowed(found.samples))
+    return {
+        "recording": found
+        and {"kind": found.kind, "credit": found.credit, "pcm": to_base64(found.samples)},
+        "speakable": speakable(prompt.target),
+    }
+
+
+@blueprint.post("/api/corrections")
+def correction() -> dict[str, Any]:
+    """A recording with the target's pitch and length. Nothing is stored."""
+    with uploaded_file("audio") as file:
+        prompt = _prompt(request.form["prompt"])
+        samples = decode(file)
+    if is_withheld(prompt.ref):
+        abort(403)
+    known = visitor().voice
+    result = score(samples, prompt.target, profile=VoiceProfile(**known) if known else None)
+    if result.status != "scored":
+        raise InputError(N_("That recording is too unclear to correct. Say it again."))
+    return {"pcm": to_base64(corrected(samples, result))}
+
+
+@blueprint.get("/voices")
+@role_required("admin")
+def page() -> str:
+    """The installed voices, and the button."""
+    return render_template("voices/page.html", voices=_voices())
+
+
+@blueprint.get("/api/voices/progress")
+@role_required("admin")
+def progress() -> dict[str, Any]:
+    """How far each installation under way has come."""
+    return {
+        voice.id: {"tried": voice.tried, "total": voice.total, "installed": voice.installed}
+        for voice in _voices()
+        if voice.is_installing
+    }
+
+
+@blueprint.post("/voices")
+@role_required("admin")
+def add() -> ResponseReturnValue:
+    """Start installing, and answer at once."""
+    source = open_source(current_app.config["VOICES_ADDRESS"])
+    voice_id = installing.claim(source).id
+
+    @copy_current_request_context
+    def install() -> None:
+        # The page reads a failure from the voice's row.
+        with suppress(InputError):
+            installing.install(db.session.get_one(Voice, voice_id), source, lambda voice: None)
+
+    Thread(target=install, daemon=True).start()
+    return redirect(url_for(".page"), 303)
+
+
+def _voices() -> list[Voice]:
+    return list(db.session.scalars(select(Voice).order_by(Voice.added_at)))
+
+
+def _prompt(text: str) -> Prompt:
+    try:
+        ref = json.loads(text)
+    except (ValueError, RecursionError):
+        abort(400)
+    return find_prompt(ref)

@@ -1,0 +1,33 @@
+"""A recording sent whole."""
+
+import json
+from typing import Any
+
+from flask import Blueprint, abort, request
+
+from webapp.audio.decoding import decode
+from webapp.audio.live import find_utterance
+from webapp.audio.pcm import to_base64
+from webapp.recording.submissions import read_submission
+from webapp.server import capacity
+from webapp.web.uploads import uploaded_file
+
+blueprint = Blueprint("upload", __name__)
+
+
+@blueprint.post("/api/attempts")
+def upload_attempt() -> dict[str, Any]:
+    """Judge a whole recording: a file, or a live one whose socket failed."""
+    with uploaded_file("audio") as file:
+        try:
+            message = json.loads(request.form["attempt"])
+        except (ValueError, RecursionError):
+            abort(400)
+        capacity.require_room()
+        submission = read_submission(message)
+        samples = decode(file)
+    utterance = find_utterance(samples, submission.syllables) if "live" in request.form else None
+    with capacity.verdicts.turn():
+        outcome = submission.judge(samples, utterance).to_json()
+    # The browser may be unable to play its own file (AMR), so it gets what was judged.
+    return outcome if utterance else outcome | {"pcm": to_base64(samples)}

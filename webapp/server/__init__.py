@@ -1,0 +1,1 @@
+"""The running server: its runners, log, sockets, scoring processes and pub/sub."""

@@ -1,0 +1,1 @@
+"""What every page needs: errors, forms, security, uploads, language and preferences."""
