@@ -1,18 +1,28 @@
 """Write webapp/mandarin/data/words.tsv from the PSC and HSK word lists.
 
-    python scripts/build_lexicon.py psc-neutral.tsv hsk.tsv
+    python scripts/build_lexicon.py psc-neutral.tsv hsk.tsv hsk30-official.tsv
 
 The PSC list has the columns hanzi, pinyin and pinyin_alt. The HSK list has hanzi, pinyin and
-levels (o1 to o6 for HSK 2.0, n1 to n7 for HSK 3.0). It gives a word every reading that a
-dictionary knows, so this script picks the one that a learner means.
+levels (o1 to o6 for HSK 2.0, n1 to n7 for HSK 3.0), and gives a word every reading that a
+dictionary knows. The official HSK 3.0 list has simplified, traditional, pinyin, part_of_speech
+and level, and settles which reading, traditional form and word classes a learner means.
 """
 
 import argparse
 import csv
+import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
+
+from webapp.mandarin.pinyin import read_pinyin
 
 OUTPUT = Path(__file__).parents[1] / "webapp" / "mandarin" / "data" / "words.tsv"
+HEADING = (
+    "# Word, reading, lists, a second accepted reading, traditional form and word classes.\n"
+    "# From scripts/build_lexicon.py. Attempts refer to an HSK word by its place in this order.\n"
+)
 
 # Words whose usual reading is not the one that `usual_reading` would arrive at.
 USUAL = """
@@ -33,11 +43,46 @@ USUAL = """
 肚子 du4 zi5, 把子 ba4 zi5, 地道 di4 dao5, 滴水 di1 shui3, 利害 li4 hai4,
 多少 duo1 shao5
 """
+# The official list gives these another reading. That passes too, but ours is the usual one.
+USUAL_IN_SPEECH = """
+不客气 回来 回去 起来 下来 看来 看起来 看上去 那里 那边 心里 夜里 后面 记住 小姐 值得 照顾 味道 态度
+价钱 聪明 老是 倒是 是不是 基本上 不见得 心里话 大都 尽可能 下载 出血 献血 泄露
+"""
+# Of the traditional forms that the official list gives these, the usual one is not the first.
+USUAL_FORMS = {"于": "於", "余": "餘", "征": "徵", "卷": "捲", "铲": "鏟", "台": "臺"}
+
+
+class Official(NamedTuple):
+    """A line of the official HSK 3.0 list."""
+
+    word: str
+    reading: str
+    traditional: str
+    classes: list[str]
+    level: str
 
 
 def read_rows(path: Path) -> list[dict[str, str]]:
+    """The rows of a tab-separated list, by the names in its header."""
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file, delimiter="\t"))
+
+
+def official_words(rows: list[dict[str, str]]) -> Iterator[Official]:
+    """Each form on the official list, without its examples, and with 一 and 不 unchanged."""
+    for row in rows:
+        columns = (row[name].split("|") for name in ("simplified", "traditional", "pinyin"))
+        for written in zip(*columns, strict=False):  # Of several traditional forms, the first.
+            word, traditional, pinyin = (re.sub(r"[（(].*?[）)]|[…\d]", "", w) for w in written)
+            syllables = read_pinyin(pinyin.split("/")[0], default_tone=5)
+            reading = " ".join(
+                {"一yi": "yi1", "不bu": "bu4"}.get(character + spelling, f"{spelling}{tone}")
+                if tone != 5
+                else f"{spelling}5"
+                for character, (spelling, tone, _) in zip(word, syllables, strict=False)
+            )
+            classes = row["part_of_speech"].split("/")
+            yield Official(word, reading, traditional, classes, row["level"][0])
 
 
 def usual_reading(word: str, readings: list[str], counts: Counter[tuple[str, str]]) -> str:
@@ -45,8 +90,42 @@ def usual_reading(word: str, readings: list[str], counts: Counter[tuple[str, str
     return max(readings, key=lambda reading: counts[word, reading])
 
 
-def build(psc: list[dict[str, str]], hsk: list[dict[str, str]]) -> list[list[str]]:
-    """Rows of word, reading, lists and second reading. A word's usual reading comes first."""
+def word_rows(
+    word: str, compiled: str, levels: set[str], required: dict[str, str], official: list[Official]
+) -> Iterator[list[str]]:
+    """A word's rows, its usual reading first. `compiled` is the HSK list's likeliest reading."""
+    readings = [entry.reading for entry in official]
+    usual, also = compiled, dict(required)
+    if readings and compiled not in readings:
+        stands = compiled in required or word in USUAL_IN_SPEECH.split()
+        usual, other = (compiled, readings[0]) if stands else (readings[0], compiled)
+        if stands or differ_by_neutrals(usual, other):
+            also[usual] = also.get(usual) or other
+            readings[0] = usual
+    lists = defaultdict(list, {reading: ["psc"] for reading in required})
+    for prefix, edition in (("o", "hsk2"), ("n", "hsk3")):
+        if level := min((name[1:] for name in levels if name[0] == prefix), default=""):
+            here = [r for r, entry in zip(readings, official, strict=True) if entry.level == level]
+            is_usual = edition == "hsk2" or usual in here or not here
+            lists[usual if is_usual else here[0]].append(f"{edition}-{level}")
+    for reading in dict.fromkeys([usual, *required, *readings]):
+        alike = [entry for r, entry in zip(readings, official, strict=True) if r == reading]
+        classes = dict.fromkeys(name for entry in alike for name in entry.classes if name)
+        traditional = USUAL_FORMS.get(word, alike[0].traditional) if alike else ""
+        names = " ".join(lists[reading])
+        yield [word, reading, names, also.get(reading, ""), traditional, " ".join(classes)]
+
+
+def differ_by_neutrals(one: str, other: str) -> bool:
+    """Whether two readings of a longer word differ only where one has a neutral tone."""
+    pairs = list(zip(one.split(), other.split(), strict=True))
+    return len(pairs) > 1 and all(a == b or "5" in a + b for a, b in pairs)
+
+
+def build(
+    psc: list[dict[str, str]], hsk: list[dict[str, str]], hsk30: list[dict[str, str]]
+) -> list[list[str]]:
+    """The rows of the lexicon."""
     psc_readings: dict[str, dict[str, str]] = defaultdict(dict)
     for row in psc:
         psc_readings[row["hanzi"]][row["pinyin"]] = row["pinyin_alt"]
@@ -55,6 +134,9 @@ def build(psc: list[dict[str, str]], hsk: list[dict[str, str]]) -> list[list[str
     for row in hsk:
         hsk_readings[row["hanzi"]].append(row["pinyin"])
         levels[row["hanzi"]].update(row["levels"].split(","))
+    official: dict[str, list[Official]] = defaultdict(list)
+    for entry in official_words(hsk30):
+        official[entry.word].append(entry)
     counts = Counter(
         pair
         for word, readings in hsk_readings.items()
@@ -63,31 +145,26 @@ def build(psc: list[dict[str, str]], hsk: list[dict[str, str]]) -> list[list[str
         if len(word) > 1
     )
     chosen = dict(entry.strip().split(" ", 1) for entry in USUAL.split(","))
-
-    rows = []
-    for word in sorted(psc_readings.keys() | hsk_readings.keys()):
-        required = psc_readings.get(word, {})
-        usual = chosen.get(word) or usual_reading(word, [*required] or hsk_readings[word], counts)
-        first_levels = [
-            f"{edition}-{min(found)}"
-            for prefix, edition in (("o", "hsk2"), ("n", "hsk3"))
-            if (found := [level[1:] for level in levels[word] if level[0] == prefix])
-        ]
-        for reading in dict.fromkeys([usual, *required]):
-            lists = ["psc"] * (reading in required) + first_levels * (reading == usual)
-            rows.append([word, reading, " ".join(lists), required.get(reading, "")])
-    return rows
+    compiled = {
+        word: chosen.get(word)
+        or usual_reading(word, [*psc_readings.get(word, {})] or hsk_readings[word], counts)
+        for word in psc_readings.keys() | hsk_readings.keys()
+    }
+    # Sorted by the reading before correction, so that mending a word does not move it.
+    return [
+        row
+        for word in sorted(compiled, key=lambda word: (compiled[word], word))
+        for row in word_rows(word, compiled[word], levels[word], psc_readings[word], official[word])
+    ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Write the lexicon from the word lists.")
-    parser.add_argument("psc", type=Path)
-    parser.add_argument("hsk", type=Path)
-    arguments = parser.parse_args()
-    rows = build(read_rows(arguments.psc), read_rows(arguments.hsk))
-    lines = ["# word, reading, lists, a second accepted reading; from scripts/build_lexicon.py"]
-    lines += ["\t".join(row).rstrip() for row in rows]
-    OUTPUT.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
+    for name in ("psc", "hsk", "official"):
+        parser.add_argument(name, type=Path)
+    rows = build(*map(read_rows, vars(parser.parse_args()).values()))
+    lines = "".join("\t".join(row).rstrip() + "\n" for row in rows)
+    OUTPUT.write_text(HEADING + lines, encoding="utf-8", newline="\n")
     print(f"{len(rows)} readings written to {OUTPUT}")
 
 

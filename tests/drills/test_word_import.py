@@ -90,7 +90,7 @@ def test_a_given_reading_and_meaning_stand(text, word):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("妈妈 ma1", "2 syllables"), ("xong1", "xong"), ("3个", "Write numbers"), ("T恤", "“t”")],
+    [("妈妈 ma1", "2 syllables"), ("xong1", "xong")],
 )
 def test_a_bad_row_is_named_and_the_others_are_kept(text, cause):
     reading = read_words(f"咖啡\n\n{text}\n米饭")

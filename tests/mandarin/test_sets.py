@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from webapp.cli import tonetrace
 from webapp.mandarin import psc
 from webapp.mandarin.sets import builtin_sets, four_tones
+from webapp.mandarin.target import parse_target
 from webapp.messages import InputError
 
 PAIRS = [(first, second) for first in (1, 2, 3, 4) for second in (1, 2, 3, 4, 5)]
@@ -28,6 +29,7 @@ def test_every_item_can_be_shown_and_said(name):
     assert items(name)
     for item in items(name):
         assert item.target().pinyin == item.pinyin
+        assert tones(item) != (5,), item
         assert len(item.traditional) == len(item.hanzi), item
         assert 0 < len(item.meaning) <= 90, item
         assert not re.search(r"variant of|CL:|[\u3400-\u9fff]|\[", item.meaning), item
@@ -54,6 +56,29 @@ def test_psc_words_are_divided_by_tone_and_by_type():
 def test_a_required_neutral_never_passes_as_a_full_tone():
     for item in items("psc-all") + items("neutral-tone"):
         assert {s.accepted for s in item.target().syllables if s.tone == 5} == {frozenset({5})}
+
+
+def test_a_set_that_teaches_a_neutral_tone_asks_for_it_alone():
+    [student] = [item for item in items("psc-all") if item.hanzi == "学生"]
+    assert student.target().syllables[1].accepted == {5}
+    assert parse_target("学生").syllables[1].accepted == {1, 5}
+    for name in builtin_sets():
+        for item in items(name) if not name.startswith("hsk") else ():
+            sandhi = parse_target(item.pinyin, hanzi=item.hanzi).syllables
+            assert [s.expected for s in item.target().syllables] == [s.expected for s in sandhi]
+
+
+@pytest.mark.parametrize(
+    ("name", "place", "hanzi"),
+    [
+        ("hsk3-7", 3000, "弄虚作假"),
+        ("hsk3-1", 5, "好吧"),
+        ("pair-2-5", 0, "什么"),
+        ("psc-all", 593, "做作"),
+    ],
+)
+def test_items_keep_the_places_that_attempts_refer_to(name, place, hanzi):
+    assert builtin_sets()[name].items[place].hanzi == hanzi
 
 
 def test_psc_words_are_those_of_the_published_list(corpus):

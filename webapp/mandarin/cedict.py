@@ -3,6 +3,7 @@
 import gzip
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -58,8 +59,11 @@ def commonest_character(reading: str) -> str:
     return max((c for c in counts if counts[c] >= _FEW_WORDS), key=counts.__getitem__, default="")
 
 
-def short_meaning(entry: Entry) -> str:
-    """The first senses of an entry, or of the one that it refers to, to fit on a card."""
+def short_meaning(entry: Entry, classes: Sequence[str] = ()) -> str:
+    """The first senses of an entry, or of the one that it refers to, to fit on a card.
+
+    Senses that suit the word's `classes` (V, N, M, ...) come before those that do not.
+    """
     senses = entry.everyday_senses
     if not senses and (reference := _REFERENCE.search(entry.first_sense)):
         alike = entry.reading, re.sub(r"r(?=\d)", "", entry.reading)
@@ -68,6 +72,7 @@ def short_meaning(entry: Entry) -> str:
     senses = senses or (_without_characters(entry.first_sense),)
     # A semicolon inside brackets does not end a sense.
     parts = [part for sense in senses for part in re.split(r"; (?![^(]*\))", sense)]
+    parts = [part for part in parts if _suits(part, classes)] or parts
     bare = [re.sub(r" ?\([^()]*\)(?!\w)", "", part).strip() or part for part in parts]
     meaning, *more = dict.fromkeys(bare)
     for part in more[:2]:
@@ -75,6 +80,17 @@ def short_meaning(entry: Entry) -> str:
             break
         meaning += f"; {part}"
     return meaning
+
+
+def _suits(sense: str, classes: Sequence[str]) -> bool:
+    bare = re.sub(r"^(\([^)]*\) )+", "", sense)
+    if not classes:
+        return True
+    if bare.startswith("classifier"):
+        return "M" in classes
+    if bare.startswith("to "):
+        return "V" in classes
+    return list(classes) not in (["V"], ["M"])
 
 
 def _everyday(senses: list[str]) -> tuple[str, ...]:

@@ -1,9 +1,9 @@
 """Drill sets and their items."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import overload
+from typing import NamedTuple, overload
 
 from webapp.mandarin import hanzi, lexicon
 from webapp.mandarin.lexicon import Word
@@ -17,6 +17,7 @@ class Item:
     """Something to practise. `pinyin` is the dictionary reading, with tone numbers.
 
     If `exact`, those very tones are to be said. The ids name what the set's maker added to it.
+    In a dialogue, `speaker` is "A" or "B".
     """
 
     hanzi: str
@@ -26,6 +27,7 @@ class Item:
     exact: bool = False
     recording_id: str | None = None
     picture_id: str | None = None
+    speaker: str = ""
 
     @classmethod
     @lru_cache(maxsize=1024)
@@ -42,22 +44,47 @@ class Item:
 
 @dataclass(frozen=True)
 class DrillSet:
-    """Items to practise together. `title` and `group` of a built-in set are translation keys."""
+    """Items to practise together. `title` and `group` of a built-in set are translation keys.
+
+    Phrases and dialogues have a `situation`, and the HSK 3.0 `level` that covers all their words.
+    """
 
     id: str
     title: str
     group: str
     items: Sequence[Item]
+    level: int | None = None
+    situation: str = ""
+
+
+class Entry(NamedTuple):
+    """A word in a built-in set, with what the set says of it beyond the lexicon.
+
+    A set that `teaches_tones` takes no other reading that natives have: in the PSC's sets 学生
+    is xuésheng, and never xuéshēng.
+    """
+
+    word: Word
+    teaches_tones: bool = False
+    meaning: str = ""
+    speaker: str = ""
+
+    def item(self) -> Item:
+        """The item to practise."""
+        item = Item.of(self.word)
+        meaning = self.meaning or item.meaning
+        exact = self.teaches_tones and any(len(s.accepted) > 1 for s in item.target().syllables[1:])
+        return replace(item, exact=exact, meaning=meaning, speaker=self.speaker)
 
 
 class WordItems(Sequence[Item]):
     """Words as items, each looked up when it is asked for: listing sets reads no dictionary."""
 
-    def __init__(self, words: Iterable[Word]) -> None:
-        self._words = tuple(words)
+    def __init__(self, words: Iterable[Word | Entry]) -> None:
+        self._entries = tuple(word if isinstance(word, Entry) else Entry(word) for word in words)
 
     def __len__(self) -> int:
-        return len(self._words)
+        return len(self._entries)
 
     @overload
     def __getitem__(self, index: int) -> Item: ...
@@ -65,5 +92,5 @@ class WordItems(Sequence[Item]):
     def __getitem__(self, index: slice) -> "WordItems": ...
     def __getitem__(self, index: int | slice) -> "Item | WordItems":
         if isinstance(index, slice):
-            return WordItems(self._words[index])
-        return Item.of(self._words[index])
+            return WordItems(self._entries[index])
+        return self._entries[index].item()

@@ -1,124 +1,108 @@
-"""Read characters: divide them into words, and find how they may be said."""
+"""Read characters: find how they may be said, and write them in the other script."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
-from webapp.mandarin import lexicon
+from webapp.mandarin import cedict, latin, lexicon, segmentation
+from webapp.mandarin.context import likely_reading
 from webapp.mandarin.lexicon import Word
-from webapp.mandarin.pinyin import is_filler, is_pause, is_spelling
-from webapp.mandarin.syllable import Join
+from webapp.mandarin.lightness import Light, lightness
+from webapp.mandarin.pinyin import NEUTRAL, is_spelling
+from webapp.mandarin.segmentation import CHARACTER, Token
 from webapp.messages import N_, InputError
 
-CHARACTER = re.compile("[〇\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af\u2f00-\u2fd5]")
+__all__ = ["CHARACTER", "ERHUA", "character_readings", "choices", "simplified", "traditional"]
+
 ERHUA = "儿"
 
-_LONGEST_WORD = 8
-_BEFORE_MEASURE_WORD = frozenset("一二两三四五六七八九十百千几这那哪每半")
+_RUN = re.compile(f"{CHARACTER.pattern}+")
 _PLAIN_PARTICLES = frozenset("的吗吧呢啊")
-_BEFORE_MODAL = frozenset("我你您他她它们就还也都总可")
-
-
-def phrases(text: str) -> list[str]:
-    """The runs of characters between punctuation marks."""
-    kept = ""
-    for character in text:
-        if CHARACTER.match(character):
-            kept += unicodedata.normalize("NFKC", character)
-        elif is_pause(character):
-            kept += " "
-        elif not (is_filler(character) or unicodedata.category(character) == "Mn"):
-            raise InputError(
-                N_("“%(character)s” is not a Chinese character. Write numbers out, as in “三个”."),
-                character=character,
-            )
-    return kept.split()
-
-
-@lru_cache(64)  # Reading one target divides it several times.
-def words(phrase: str) -> tuple[str, ...]:
-    """A phrase divided into the fewest words, with everyday words preferred to rare ones."""
-    best: list[tuple[float, list[str]]] = [(0, [])]
-    for end in range(1, len(phrase) + 1):
-        options = [
-            (best[start][0] + cost, [*best[start][1], phrase[start:end]])
-            for start in range(max(0, end - _LONGEST_WORD), end)
-            if (cost := _cost(phrase[start:end])) is not None
-        ]
-        best.append(min(options, key=lambda option: option[0]))
-    return tuple(best[-1][1])
+# After these 儿 is a word, "son": 有儿有女, 我的儿.
+_BEFORE_SON = frozenset("有无没生养育的和我你他她吾爱")
 
 
 def simplified(text: str) -> str:
     """Text in simplified characters. Anything else in it stays as it is."""
-    return re.sub(f"{CHARACTER.pattern}+", lambda run: "".join(_simplified(run[0])), text)
+    return _RUN.sub(lambda run: segmentation.simplified(run[0]), text)
 
 
 def traditional(text: str) -> str:
-    """Text in traditional characters, each word taken in its likeliest reading."""
-    return re.sub(f"{CHARACTER.pattern}+", lambda run: "".join(_traditional(run[0])), text)
+    """Text in traditional characters. Text that has any already is left as it was typed.
+
+    Each word takes the form of its likeliest reading, which tells 隻 from 只 and 乾 from 幹.
+    OpenCC is not used in this direction, where its tables take 40 MB.
+    """
+    if simplified(text) != text:
+        return text
+    return _RUN.sub(lambda run: "".join(_traditional(run[0])), text)
 
 
-def choices(phrase: str) -> list[list[Word]]:
+def choices(phrase: Sequence[Token]) -> list[list[Word]]:
     """For each word of a phrase, its readings, the likeliest here first."""
+    words = [token.simple for token in phrase]
+    light = lightness(words)
     found: list[list[Word]] = []
-    divided = words(phrase)
-    for i, text in enumerate(divided):
-        options = list(lexicon.look_up(text))
+    for i, token in enumerate(phrase):
+        here, light = light[: len(token.simple)], light[len(token.simple) :]
+        if _is_erhua(words, i) and _takes_erhua(found[-1][0]):
+            found[-1] = [_with_erhua(word) for word in found[-1] if _takes_erhua(word)]
+            continue
+        options = _options(phrase, i)
         if not options:
             raise InputError(
                 N_("The dictionary has no reading for “%(character)s”. Type it in pinyin."),
-                character=text,
+                character="".join(token.typed),
             )
-        before = found[-1][0].simplified if found else ""
-        if options[0].simplified == ERHUA and before and _takes_erhua(found[-1][0]):
-            found[-1] = [_with_erhua(word) for word in found[-1] if _takes_erhua(word)]
-            continue
-        if before and options[0].simplified in _PLAIN_PARTICLES:
-            options = options[:1]
-        likely = _reading_in_context(options[0].simplified, before, is_last=i == len(divided) - 1)
-        found.append(sorted(options, key=lambda word: word.reading != likely))
+        found.append([_lightened(options[0], here), *options[1:]])
     return found
 
 
-def joins_within(characters: Sequence[str]) -> list[Join]:
-    """The joins between one word's syllables, given as simplified characters."""
-    if len(characters) == 3:
-        first, last = (_cost("".join(characters[i : i + 2])) or 2 for i in (0, 1))
-        return [Join.TIGHT if a < b else Join.LOOSE for a, b in ((first, last), (last, first))]
-    if len(characters) in (2, 4):
-        return [Join.TIGHT, Join.LOOSE, Join.TIGHT][: len(characters) - 1]
-    return [
-        Join.TIGHT if _cost("".join(characters[i : i + 2])) else Join.LOOSE
-        for i in range(len(characters) - 1)
-    ]
+def character_readings(character: str) -> list[str]:
+    """Every reading that a character has, in either script, commonest first."""
+    simple = simplified(character)
+    words = lexicon.look_up(simple)
+    readings = [reading for word in words for reading in (word.reading, *lexicon.variants(word))]
+    return list(dict.fromkeys([*readings, *(entry.reading for entry in cedict.entries(simple))]))
 
 
-def _cost(text: str) -> float | None:
-    """What taking this as a word costs a division, or None if it is no word."""
-    found = lexicon.look_up(text)
-    if any(word.simplified in lexicon.listed() for word in found):
-        return 1
-    return 1.4 if found or len(text) == 1 else None
+def _options(phrase: Sequence[Token], i: int) -> list[Word]:
+    token = phrase[i]
+    if token.is_foreign:
+        return [Word(token.simple, " ".join(map(latin.stand_in, token.typed)))]
+    options = list(lexicon.look_up(token.simple) or _from_parts(token.simple))
+    if i and token.simple in _PLAIN_PARTICLES:
+        return options[:1]
+    if likely := likely_reading([token.simple for token in phrase], i):
+        options = list(dict.fromkeys([Word(token.simple, likely), *options]))
+    # A traditional form may have only some of the readings: 乾 is never gàn.
+    typed = "".join(token.typed)
+    own = {entry.reading for entry in cedict.entries(typed)} if typed != token.simple else set()
+    if len(typed) == 1 and any(word.reading in own for word in options):
+        return [word for word in options if word.reading in own]
+    return options
 
 
-def _reading_in_context(word: str, before: str, *, is_last: bool) -> str | None:
-    """The reading of a grammatical word, where its neighbours tell."""
-    if not before:
-        return None
-    match word:
-        case "得":
-            return "dei3" if before[-1] in _BEFORE_MODAL else "de5"
-        case "地" if len(before) > 1 and not is_last:
-            return "de5"
-        case "过" if before[-1] not in _BEFORE_MODAL:
-            return "guo5"
-        case "只" if before[-1] in _BEFORE_MEASURE_WORD:
-            return "zhi1"
-        case "子":
-            return "zi5"
-    return None
+def _from_parts(word: str) -> list[Word]:
+    """The readings of a doubled verb or a plural that no dictionary lists: 帮帮, 孩子们."""
+    if word.endswith("们"):
+        stems = lexicon.look_up(word[:-1]) or _from_parts(word[:-1])
+        return [Word(word, f"{stem.reading} men5") for stem in stems]
+    halves = lexicon.look_up(word[0]) if len(word) == 2 else ()
+    return [Word(word, f"{half.reading} {half.reading}") for half in halves]
+
+
+def _lightened(word: Word, light: Sequence[Light]) -> Word:
+    syllables = (
+        f"{syllable[:-1]}{NEUTRAL}" if how is Light.USUALLY else syllable
+        for syllable, how in zip(word.reading.split(), light, strict=False)
+    )
+    return Word(word.simplified, " ".join(syllables))
+
+
+def _is_erhua(words: Sequence[str], i: int) -> bool:
+    if words[i] != ERHUA or not i or words[i - 1][0] == segmentation.FOREIGN:
+        return False
+    return words[i - 1] not in _BEFORE_SON and "女" not in words[i + 1 : i + 3]
 
 
 def _takes_erhua(word: Word) -> bool:
@@ -129,16 +113,9 @@ def _with_erhua(word: Word) -> Word:
     return Word(word.simplified + ERHUA, f"{word.reading[:-1]}r{word.reading[-1]}")
 
 
-def _simplified(phrase: str) -> Iterator[str]:
-    for text in words(phrase):
-        yield next((word.simplified for word in lexicon.look_up(text)), text)
-
-
-def _traditional(phrase: str) -> Iterator[str]:
-    before = ""
-    for text in words(phrase):
-        likely = _reading_in_context(text, before, is_last=False)
-        found = sorted(lexicon.look_up(text), key=lambda word: word.reading != likely)
-        form = lexicon.traditional(found[0]) if found else ""
-        yield form or (text if len(text) == 1 else "".join(map(traditional, text)))
-        before = text
+def _traditional(run: str) -> Iterator[str]:
+    [phrase] = segmentation.phrases(run)
+    for i, token in enumerate(phrase):
+        forms = (lexicon.traditional(word) for word in _options(phrase, i)[:1])
+        text = token.simple
+        yield next(forms, "") or (text if len(text) == 1 else "".join(map(traditional, text)))

@@ -9,23 +9,22 @@ from typing import NamedTuple
 
 from webapp.mandarin import cedict
 
-# Characters whose usual traditional form is not the one with the most senses.
-_USUAL_FORMS = dict(
-    zip(
-        "里后只面台系云表才干冬伙丑咸闲痒须剃游周和",
-        "裡後只面台系雲表才幹冬伙醜鹹閒癢須剃游週和",
-        strict=True,
-    )
-)
+# Characters off the official HSK list whose usual traditional form has not the most senses.
+_USUAL_FORMS = {"冬": "冬", "伙": "伙", "须": "須", "痒": "癢", "剃": "剃"}
 
 
 class Listed(NamedTuple):
-    """A reading on a word list ("psc", "hsk3-1", ...). `also` is a second accepted reading."""
+    """A reading on a word list ("psc", "hsk3-1", ...). `also` is a second accepted reading.
+
+    `traditional` and `classes` (V, N, Adj, M, ...) are empty off the official HSK 3.0 list.
+    """
 
     word: str
     reading: str
     lists: str = ""
     also: str = ""
+    traditional: str = ""
+    classes: str = ""
 
 
 class Word(NamedTuple):
@@ -37,7 +36,7 @@ class Word(NamedTuple):
     @property
     def tones(self) -> tuple[int, ...]:
         """The dictionary tone of each syllable."""
-        return tuple(int(syllable[-1]) for syllable in self.reading.split())
+        return tuple(int(digit) for digit in self.reading if digit.isdigit())
 
 
 def table(name: str) -> Iterator[list[str]]:
@@ -56,15 +55,16 @@ def listed() -> dict[str, list[Listed]]:
 
 
 def words_on(name: str) -> list[Word]:
-    """The words of one list ("psc", "hsk3-1", ...), in the order of their readings."""
-    return sorted(_lists()[name], key=lambda word: word.reading)
+    """The words of one list ("psc", "hsk3-1", ...), in an order that does not change."""
+    words = _lists()[name]
+    return sorted(words, key=lambda word: word[::-1]) if name == "psc" else list(words)
 
 
 @cache
 def everyday_words() -> tuple[Word, ...]:
     """The HSK words, easiest first."""
     levels = sorted((name for name in _lists() if name != "psc"), key=lambda n: (n[-1], n))
-    return tuple(dict.fromkeys(word for name in levels for word in _lists()[name]))
+    return tuple(dict.fromkeys(word for name in levels for word in sorted(_lists()[name])))
 
 
 def usual(word: str) -> Word:
@@ -75,6 +75,25 @@ def usual(word: str) -> Word:
 def has_optional_neutral(word: str) -> bool:
     """Whether our table says that natives say it both with a neutral tone and without."""
     return word in _optional_neutrals()
+
+
+def variants(word: Word) -> list[str]:
+    """The other readings in which natives say a word, with the same meaning."""
+    rows = listed().get(word.simplified, [])
+    groups = [[row.reading, row.also] for row in rows if row.also]
+    groups += _variants().get(word.simplified, [])
+    return [r for group in groups if word.reading in group for r in group if r != word.reading]
+
+
+def classes(word: str) -> list[str]:
+    """A word's classes on the official HSK list, in any reading: V, N, Adj, Adv, M, Pron, ..."""
+    return [name for row in listed().get(word, []) for name in row.classes.split()]
+
+
+def level(word: str) -> int | None:
+    """The HSK 3.0 level at which a word is first taught. 7 stands for levels 7 to 9."""
+    names = (name for row in listed().get(word, []) for name in row.lists.split())
+    return min((int(name[-1]) for name in names if name.startswith("hsk3")), default=None)
 
 
 def psc_readings(word: str) -> list[Listed]:
@@ -108,18 +127,25 @@ def full_tones(character: str, spelling: str) -> list[int]:
 
 def meaning(word: Word) -> str:
     """A few words of English, or nothing for a word that no dictionary has."""
-    if own := own_meanings().get(word.simplified, {}).get(word.reading) or _phrase_meanings().get(
-        word
-    ):
-        return own
+    own = own_meanings().get(word.simplified, {})
+    alike = (own[reading] for reading in (word.reading, *variants(word)) if reading in own)
+    if found := next(alike, "") or _phrase_meanings().get(word):
+        return found
     entry = _main_entry(word)
-    return cedict.short_meaning(entry) if entry else ""
+    return cedict.short_meaning(entry, _listing(word).classes.split()) if entry else ""
 
 
 def traditional(word: Word) -> str:
     """The word in traditional characters, or nothing for a word that the dictionary lacks."""
+    if official := _listing(word).traditional:
+        return official
     entry = _main_entry(word)
     return entry.traditional if entry else ""
+
+
+def _listing(word: Word) -> Listed:
+    rows = listed().get(word.simplified, [])
+    return next((row for row in rows if word.reading in (row.reading, row.also)), Listed(*word))
 
 
 def _our_readings(word: str) -> list[Word]:
@@ -138,9 +164,12 @@ def _lists() -> dict[str, list[Word]]:
 
 def _main_entry(word: Word) -> cedict.Entry | None:
     entries = [e for e in cedict.entries(word.simplified) if e.simplified == word.simplified]
-    preferred = _USUAL_FORMS.get(word.simplified)
+    form = _listing(word).traditional or _USUAL_FORMS.get(word.simplified)
+    readings = [word.reading, *variants(word)]
     return min(
-        entries, key=lambda e: (e.reading != word.reading, e.traditional != preferred), default=None
+        entries,
+        key=lambda e: (e.reading not in readings, e.is_name, e.traditional != form),
+        default=None,
     )
 
 
@@ -163,7 +192,17 @@ def own_meanings() -> dict[str, dict[str, str]]:
 
 @cache
 def _phrase_meanings() -> dict[Word, str]:
-    return {Word(phrase, reading): english for _, phrase, reading, english in table("phrases")}
+    rows = [row[1:4] for name in ("everyday", "phrases") for row in table(name)]
+    rows += [row[2:] for row in table("carriers")]
+    return {Word(phrase, reading): english for phrase, reading, english in rows}
+
+
+@cache
+def _variants() -> dict[str, list[list[str]]]:
+    groups: dict[str, list[list[str]]] = defaultdict(list)
+    for word, *readings in table("variants"):
+        groups[word].append(readings)
+    return dict(groups)
 
 
 @cache

@@ -37,13 +37,15 @@ SPELLINGS = frozenset(
     for initial in initials.split(" ")
     for final in finals.split()
 )
+# Hums such as 嗯 ńg. They have no vowel, so they are read only where they stand alone.
+HUMS = frozenset({"m", "n", "ng", "hm", "hng"})
 _LONGEST = len("zhuangr")
 
 # Combining macron, acute, caron and grave. A breve is often typed for the caron.
 _MARKS = "\u0304\u0301\u030c\u0300"
 _LOOKALIKES = str.maketrans("ɑɡı\u0306", "agi\u030c")
 _LETTER = re.compile(f"([^{_MARKS}])([{_MARKS}]?)")
-_PAUSE = re.compile(r"[,.;:!?。、…—]")
+_PAUSE = re.compile(r"[,.;:!?。、…⋯—]")
 
 
 class Written(NamedTuple):
@@ -150,7 +152,11 @@ def _run(letters: str, number: str) -> tuple[_Piece, ...]:
     pieces = None
     if pairs and "".join(map("".join, pairs)) == letters:
         last_tone = (int(number) or NEUTRAL) if number else 0
-        pieces = _split("".join(letter for letter, _ in pairs), tones, last_tone)
+        bare = "".join(letter for letter, _ in pairs)
+        written = {*tones, last_tone} - {0}
+        if bare in HUMS and len(written) == 1:
+            return (_Piece(bare, written.pop()),)
+        pieces = _split(bare, tones, last_tone)
     if pieces is None:
         raise InputError(N_("“%(syllable)s” is not a Mandarin syllable."), syllable=shown)
     return tuple(pieces)
@@ -187,5 +193,7 @@ def _split(letters: str, marks: list[int], last_tone: int) -> list[_Piece] | Non
 
 
 def _marked_vowel(spelling: str) -> int:
-    """Where the mark goes: on a or e, on the o of ou, else on the last vowel."""
+    """Where the mark goes: on a or e, on the o of ou, else on the last vowel or the hum."""
+    if spelling in HUMS:
+        return int(spelling[0] == "h")
     return next(re.finditer("[ae]|o(?=u)|[iouv](?![aeiouv])", spelling)).start()

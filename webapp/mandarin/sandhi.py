@@ -1,5 +1,6 @@
 """How tones change beside one another: third tones, 一 and 不."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -18,12 +19,16 @@ _NUMERALS = _DIGITS | frozenset("十百千万亿")
 _PARTICLES = frozenset("的了吗吧呢啊")
 _ORDINAL_AFTER = frozenset("第初")
 _ORDINAL_BEFORE = ("月", "号", "楼", "年级")
-_ORDINAL_OR_COUNT_BEFORE = tuple("日班等级层流线期季")
+_ORDINAL_OR_COUNT_BEFORE = (*"日班等级层流线期季", "路车", "路公", "单元")
+# Around these 一 is a number, not a count: 一加一等于二, 下午一点, 一点半.
+_OPERATOR = "(?:[加减比]|[乘除]以?)"
+_SUM_BEFORE = re.compile(f"(?:[{''.join(_NUMERALS)}]{_OPERATOR}|等于)$")
+_SUM_AFTER = re.compile(f"{_OPERATOR}[{''.join(_NUMERALS)}]")
+_TIMES_OF_DAY = ("午", "凌晨", "夜里", "半夜", "晚上", "现在", "今天", "明天", "昨天", "已经")
+_CLOCK_TIMES = tuple(f"点{after}" for after in "钟半整多零一二三四五十")
 # 一 closes a dictionary word after these (同一, 另一), yet still counts what follows.
 _DETERMINERS = frozenset("同另每这那哪某上下有")
 _WORD_ENDINGS = ((Join.TIGHT, Join.LOOSE), (Join.TIGHT, Join.WORD), (Join.LOOSE, Join.WORD))
-_COMPLEMENTS = frozenset("了完到见动起下懂清开住掉着上出来去惯透")
-_NOT_VERBS = frozenset("我你您他她它们这那也都还就才又再并很太真却从绝决的了是")
 
 
 def apply_sandhi(syllables: Sequence[Syllable], joins: Sequence[Join]) -> tuple[Syllable, ...]:
@@ -52,7 +57,7 @@ class _Phrase:
         for i in reversed(range(len(spoken) - 1)):
             syllable = spoken[i]
             own = syllable.citation or syllable.tone
-            if own not in syllable.accepted:
+            if own not in syllable.accepted or syllable.foreign:
                 continue
             if (syllable.hanzi, syllable.spelling, own) == ("一", "yi", 1):
                 tones = self._yi(i)
@@ -62,6 +67,8 @@ class _Phrase:
                 tones = self._third(i, spoken[i + 1])
             else:
                 continue
+            if spoken[i + 1].foreign:  # Its tone is anyone's guess, and so is the change.
+                tones = (*tones, RISING, LOW if own == LOW else 4)
             accepted = syllable.accepted - {own} | set(tones)
             spoken[i] = replace(
                 syllable,
@@ -75,16 +82,21 @@ class _Phrase:
         if not self._is_third(i + 1):
             return self._third_before_neutral(i) if following.tone == NEUTRAL else (LOW,)
         join = self.joins[i]
+        pair = self._hanzi(i) + following.hanzi
+        if following.accepted & {1, 4} or pair in _STAYS_LOW:  # It may be no third: 好好 hǎohāo.
+            return (RISING, LOW) if following.tone == LOW else (LOW, RISING)
         if join is Join.TIGHT:
             return (RISING,)
+        if following.tone == NEUTRAL:  # 水里, 想起来
+            return (RISING, LOW)
         if RISING in following.accepted:  # 小|老虎, 我|很好
             usually_low = following.expected == RISING and join is not Join.UNKNOWN
             return (LOW, RISING) if usually_low else (RISING, LOW)
         # A break needs a foot of two syllables on each side: 汉语|老师, 我想|买书.
         closes_foot = i > 0 and (self._is_third(i - 1) or self.joins[i - 1] is Join.TIGHT)
-        opens_foot = self.joins[i + 1] is Join.TIGHT or (
-            join is not Join.LOOSE and any(s.tone != NEUTRAL for s in self.syllables[i + 2 : i + 3])
-        )
+        beyond = self.syllables[i + 2 :]
+        goes_on = len(beyond) > 1 or any(s.tone != NEUTRAL or s.hanzi == "个" for s in beyond)
+        opens_foot = self.joins[i + 1] is Join.TIGHT or (join is not Join.LOOSE and goes_on)
         return (RISING, LOW) if closes_foot and opens_foot else (RISING,)
 
     def _third_before_neutral(self, i: int) -> tuple[int, ...]:
@@ -105,6 +117,11 @@ class _Phrase:
         ends_clause = after in _PARTICLES
         if ends_clause or before in _ORDINAL_AFTER or rest.startswith(_ORDINAL_BEFORE):
             return (1,)
+        so_far = "".join(syllable.hanzi for syllable in self.syllables[:i])
+        is_sum = _SUM_BEFORE.search(so_far) or _SUM_AFTER.match(rest)
+        is_time = after == "点" and so_far.endswith(_TIMES_OF_DAY)
+        if is_sum or is_time or (rest.startswith(_CLOCK_TIMES) and not rest.startswith("点一点")):
+            return (1, changed)
         if after in _DIGITS:  # 一九八四, but 一五一十
             return (1, changed) if in_word and self._hanzi(i + 2) not in _DIGITS - {"一"} else (1,)
         if before in _DIGITS - {"零"} and after not in _NUMERALS:  # 二〇二一年
@@ -116,6 +133,8 @@ class _Phrase:
             return (NEUTRAL, changed)
         if closes_word and before not in _DETERMINERS:  # 统一思想
             return (1,)
+        if self._falls(i + 1) and self._is_third(i + 1):  # 一会儿 is yíhuìr or yìhuǐr.
+            return (RISING, 4)
         return (1, changed) if rest.startswith(_ORDINAL_OR_COUNT_BEFORE) else (changed,)
 
     def _bu(self, i: int) -> tuple[int, ...]:
@@ -124,11 +143,10 @@ class _Phrase:
         pair_repeats = (self._hanzi(i - 2), before) == (after, self._hanzi(i + 2))
         if (before == after and self._hanzi(i - 2) != "不") or pair_repeats:  # 是不是, 喜欢不喜欢
             return (NEUTRAL, changed)
-        after_verb = i > 0 and self.joins[i - 1] is Join.WORD and before not in _NOT_VERBS
-        return (changed, NEUTRAL) if after_verb and after in _COMPLEMENTS else (changed,)  # 搬不动
+        return (changed,)
 
     def _is_third(self, i: int) -> bool:
-        return LOW in self.syllables[i].accepted
+        return LOW in self.syllables[i].accepted and not self.syllables[i].foreign
 
     def _falls(self, i: int) -> bool:
         return (self.syllables[i].citation or self.syllables[i].tone) == 4

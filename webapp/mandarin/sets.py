@@ -4,15 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from webapp.mandarin import cedict, lexicon
-from webapp.mandarin.drill import DrillSet, Item, WordItems
+from webapp.mandarin import cedict, everyday, lexicon, pictures
+from webapp.mandarin.carriers import carrier_word
+from webapp.mandarin.drill import DrillSet, Entry, Item, WordItems
 from webapp.mandarin.lexicon import Word
 from webapp.mandarin.pinyin import FULL_TONES, NEUTRAL, read_pinyin
 from webapp.messages import N_, InputError
 
 __all__ = ["STARTER_IDS", "DrillSet", "Item", "builtin_groups", "builtin_sets", "four_tones"]
-
-WORDS_IN_PAIR_SET = 12
 
 _STARTERS = {
     "four-tones": (
@@ -78,6 +77,14 @@ _SANDHI = {
     "sandhi-yi": (N_("The tones of 一"), "一般 一直 一起 一点儿 一样 一定 一共 第一 统一"),
     "sandhi-bu": (N_("The tones of 不"), "不同 不久 不错 不用 不客气 对不起 差不多"),
 }
+_CHILD_TITLES = {
+    "child-first-words": N_("First words"),
+    "child-more-words": N_("More first words"),
+    "child-last-words": N_("Still more words"),
+    "child-pairs": N_("Words that sound alike"),
+    "child-more-pairs": N_("More words that sound alike"),
+    "child-two-syllables": N_("Longer words"),
+}
 _HSK_TITLES = {
     "hsk3-1": N_("HSK 3.0, level 1"),
     "hsk3-2": N_("HSK 3.0, level 2"),
@@ -98,7 +105,10 @@ _HSK_TITLES = {
 @cache
 def builtin_sets() -> dict[str, DrillSet]:
     """Every built-in set by its id, in the order to show them."""
-    drill_sets = (*_starters(), *_pairs(), *_psc(), _contrasts(), *_phrases(), *_sandhi(), *_hsk())
+    drill_sets = (
+        *(*_starters(), *_pairs(), *_psc(), _contrasts(), *_phrases(), *_sandhi()),
+        *(*everyday.phrase_sets(), *everyday.dialogues(), *_for_children(), *_hsk()),
+    )
     return {drill_set.id: drill_set for drill_set in drill_sets}
 
 
@@ -134,39 +144,35 @@ def _character_for(reading: str) -> str:
     return next(usual, "") or cedict.commonest_character(reading)
 
 
-def _usual(words: str) -> WordItems:
-    return WordItems(lexicon.usual(word) for word in words.split())
+def _as_listed(word: Word) -> Entry:
+    return Entry(word, teaches_tones=True)
 
 
 def _starters() -> Iterator[DrillSet]:
     for name, (title, words) in _STARTERS.items():
-        yield DrillSet(name, title, N_("Start here"), _usual(words))
+        items = WordItems(_as_listed(lexicon.usual(word)) for word in words.split())
+        yield DrillSet(name, title, N_("Start here"), items)
 
 
 def _pairs() -> Iterator[DrillSet]:
-    """The easiest words of each pair that can be said in no other way."""
-    by_tones: dict[tuple[int, ...], list[Word]] = defaultdict(list)
-    for word in lexicon.everyday_words():
-        is_psc = any(
-            entry.reading == word.reading for entry in lexicon.psc_readings(word.simplified)
-        )
-        is_fixed = is_psc or not (
-            NEUTRAL in word.tones or lexicon.has_optional_neutral(word.simplified)
-        )
-        if is_fixed and not set("一不儿") & set(word.simplified):
-            by_tones[word.tones].append(word)
-    pairs = [(first, second) for first in FULL_TONES for second in (*FULL_TONES, NEUTRAL)]
-    for (first, second), title in zip(pairs, _PAIR_TITLES, strict=True):
-        items = WordItems(by_tones[first, second][:WORDS_IN_PAIR_SET])
+    for (first, second, words), title in zip(lexicon.table("pairs"), _PAIR_TITLES, strict=True):
+        said = (_in_tones(word, (int(first), int(second))) for word in words.split())
+        items = WordItems(map(_as_listed, said))
         yield DrillSet(f"pair-{first}-{second}", title, N_("Tone pairs"), items)
 
 
+def _in_tones(word: str, tones: tuple[int, int]) -> Word:
+    usual = lexicon.usual(word)
+    ways = (usual, *(Word(word, reading) for reading in lexicon.variants(usual)))
+    return next(way for way in ways if way.tones == tones)
+
+
 def _psc() -> Iterator[DrillSet]:
-    members: dict[str, list[Word]] = defaultdict(list)
+    members: dict[str, list[Entry]] = defaultdict(list)
     for word in lexicon.words_on("psc"):
         before = word.tones[word.tones.index(NEUTRAL) - 1]
         for name in ("all", f"after-{before}", _psc_type(word.simplified)):
-            members[f"psc-{name}"].append(word)
+            members[f"psc-{name}"].append(_as_listed(word))
     for name, title in _PSC_TITLES.items():
         yield DrillSet(name, title, N_("PSC neutral-tone words"), WordItems(members[name]))
 
@@ -204,6 +210,19 @@ def _sandhi() -> Iterator[DrillSet]:
         yield DrillSet(name, title, N_("Tone changes"), items)
 
 
+def _for_children() -> Iterator[DrillSet]:
+    """The picture words, whose meanings are those of their pictures."""
+    by_tone = [[word for word in pictures.balanced_words() if word.tone == t] for t in FULL_TONES]
+    in_turn = [word for words in zip(*by_tone, strict=True) for word in words]
+    pairs = [word for pair in pictures.minimal_pairs() for word in pair]
+    members = [in_turn[:12], in_turn[12:24], in_turn[24:], pairs[:18], pairs[18:]]
+    members.append(pictures.two_syllable_words())
+    for (name, title), words in zip(_CHILD_TITLES.items(), members, strict=True):
+        items = WordItems(Entry(Word(w.hanzi, w.pinyin), meaning=w.meaning) for w in words)
+        yield DrillSet(name, title, N_("For children"), items)
+
+
 def _hsk() -> Iterator[DrillSet]:
     for name, title in _HSK_TITLES.items():
-        yield DrillSet(name, title, N_("HSK vocabulary"), WordItems(lexicon.words_on(name)))
+        items = WordItems(map(carrier_word, lexicon.words_on(name)))
+        yield DrillSet(name, title, N_("HSK vocabulary"), items)

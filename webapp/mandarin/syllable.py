@@ -15,7 +15,10 @@ class Syllable:
     (5 is neutral), `expected` the tone after sandhi, and `accepted` every tone that passes.
     `citation` is the own tone of a syllable that may be neutral: None when it has none, as in a
     particle, or when it is unknown. `hanzi` is empty when the characters are unknown.
-    `pause` says that punctuation parts it from the next syllable.
+    `pause` says that punctuation parts it from the next syllable, and `joined` that the next
+    is in the same word. `other_spelling` is a second right way to say it, as "shui" is for
+    谁 shéi. A `foreign` syllable stands in for part of a Latin name: `hanzi` holds its letters,
+    `spelling` is only roughly its sound, and every tone passes.
     """
 
     spelling: str
@@ -25,6 +28,9 @@ class Syllable:
     citation: int | None = None
     hanzi: str = ""
     pause: bool = False
+    joined: bool = False
+    other_spelling: str = ""
+    foreign: bool = False
 
     @property
     def pinyin(self) -> str:
@@ -34,12 +40,12 @@ class Syllable:
     @property
     def marked(self) -> str:
         """The dictionary reading with a tone mark: "dōng"."""
-        return pinyin.marked(self.spelling, self.tone)
+        return self.hanzi if self.foreign else pinyin.marked(self.spelling, self.tone)
 
     @property
     def zhuyin(self) -> str:
         """The dictionary reading in zhuyin: "ㄉㄨㄥ"."""
-        return zhuyin.zhuyin(self.spelling, self.tone)
+        return self.hanzi if self.foreign else zhuyin.zhuyin(self.spelling, self.tone)
 
     def to_json(self) -> dict[str, Any]:
         """Every field, and each way of writing the syllable."""

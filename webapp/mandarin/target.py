@@ -3,17 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, groupby
 from typing import Any
 
 from webapp.mandarin import hanzi as characters
-from webapp.mandarin import neutral
-from webapp.mandarin.pinyin import NEUTRAL, Written, read_pinyin
-from webapp.mandarin.sandhi import LOW, RISING, apply_sandhi
-from webapp.mandarin.syllable import Join, Syllable
+from webapp.mandarin import lexicon, pairing, typed_text
+from webapp.mandarin.pinyin import NEUTRAL, Written, read_pinyin, without_erhua
+from webapp.mandarin.sandhi import LOW, RISING
+from webapp.mandarin.syllable import Syllable
 from webapp.messages import N_, InputError
 
-__all__ = ["MAX_SYLLABLES", "Syllable", "Target", "parse_target", "readings"]
+__all__ = ["MAX_SYLLABLES", "Syllable", "Target", "other_readings", "parse_target", "readings"]
 
 MAX_SYLLABLES = 30
 MAX_TEXT_LENGTH = 400
@@ -43,6 +42,32 @@ class Target:
         """The dictionary reading in zhuyin."""
         return " ".join(s.zhuyin + "，" * s.pause for s in self.syllables)
 
+    @property
+    def words(self) -> tuple[slice, ...]:
+        """Where each word is among the syllables."""
+        ends = [i + 1 for i, syllable in enumerate(self.syllables[:-1]) if not syllable.joined]
+        return tuple(map(slice, [0, *ends], [*ends, len(self.syllables)]))
+
+    @property
+    def grouped(self) -> str:
+        """The dictionary reading with tone marks, written in words: "nǐ de míngzi"."""
+        words = (self.syllables[word] for word in self.words)
+        return " ".join(_run_together(word) + "," * word[-1].pause for word in words)
+
+    @property
+    def traditional(self) -> str:
+        """The characters in their traditional forms, or as typed if they were typed so."""
+        as_word = lexicon.traditional(lexicon.Word(self.hanzi, self.pinyin)) if self.hanzi else ""
+        is_simple = bool(as_word) and characters.simplified(self.hanzi) == self.hanzi
+        return as_word if is_simple else characters.traditional(self.hanzi)
+
+    @property
+    def text(self) -> str:
+        """What to type for this very reading: `readings(target.text)` gives it alone."""
+        if not self.hanzi:
+            return self.pinyin
+        return self.hanzi + typed_text.DIVIDER + self.pinyin
+
     def given(self, heard: Sequence[int]) -> "Target":
         """The target for someone heard to say these tones.
 
@@ -51,7 +76,8 @@ class Target:
         """
         syllables = list(self.syllables)
         for i in range(len(syllables) - 1):
-            both_free = all({LOW, RISING} <= s.accepted for s in self.syllables[i : i + 2])
+            pair = self.syllables[i : i + 2]
+            both_free = all({LOW, RISING} <= s.accepted and not s.foreign for s in pair)
             if both_free and heard[i] == heard[i + 1] == LOW:
                 accepted = syllables[i].accepted - {LOW}
                 syllables[i] = replace(syllables[i], expected=RISING, accepted=accepted)
@@ -63,7 +89,7 @@ class Target:
             replace(
                 s,
                 expected=s.tone,
-                accepted=frozenset({s.tone}),
+                accepted=s.accepted if s.foreign else frozenset({s.tone}),
                 citation=s.citation if s.tone == NEUTRAL else None,
             )
             for s in self.syllables
@@ -77,43 +103,93 @@ class Target:
             "hanzi": self.hanzi,
             "citation": self.citation,
             "marked": self.marked,
+            "grouped": self.grouped,
             "zhuyin": self.zhuyin,
             "syllables": [syllable.to_json() for syllable in self.syllables],
+            "words": [
+                {
+                    "start": word.start,
+                    "end": word.stop,
+                    "hanzi": "".join(syllable.hanzi for syllable in self.syllables[word]),
+                    "marked": _run_together(self.syllables[word]),
+                }
+                for word in self.words
+            ],
         }
 
 
 def parse_target(text: str, *, hanzi: str = "", citation: str = "") -> Target:
-    """The target for pinyin, for characters in their commonest reading, or for both together.
+    """The target for pinyin or zhuyin, for characters in their likeliest reading, or for both.
 
     `hanzi` gives the characters of pinyin, and `citation` the same pinyin with each syllable's
     own tone. Where the pinyin or the citation disagrees with the lexicon, it stands.
+
+    >>> parse_target("你的名字是什么").grouped
+    'nǐ de míngzi shì shénme'
     """
     _check_length(text, hanzi, citation)
-    if _is_characters(text):
-        text, hanzi = next(_pinyin_choices(text)), text
-    elif characters.CHARACTER.search(text):
-        text, hanzi = _separate(text)
-    written = read_pinyin(text)
+    typed_hanzi, pinyin = typed_text.separate(text)
+    hanzi = (typed_hanzi or hanzi).strip()
+    if typed_hanzi and not pinyin:
+        pinyin = next(_pinyin_choices(hanzi))
+    written = read_pinyin(typed_text.without_names(pinyin, hanzi))
     if not written:
         raise InputError(N_("Type a word in pinyin or in characters."))
     _check_count(len(written))
     citations = _citations(citation, written)
-    if phrases := characters.phrases(hanzi):
-        return Target(_with_characters(written, citations, phrases), hanzi.strip(), citation)
-    return Target(_without_characters(written, citations), "", citation)
+    if typed_text.divisions(hanzi)[0]:
+        return Target(pairing.with_characters(written, citations, hanzi), hanzi, citation)
+    return Target(pairing.without_characters(written, citations, pinyin), "", citation)
 
 
 def readings(text: str) -> list[Target]:
-    """The ways to read the text, commonest first. Pinyin has only one."""
+    """The ways to read the text, likeliest first. Pinyin has only one."""
     _check_length(text)
-    if not _is_characters(text):
+    hanzi, pinyin = typed_text.separate(text)
+    if pinyin or not hanzi:
         return [parse_target(text)]
     found: list[Target] = []
-    for pinyin in _pinyin_choices(text):
-        target = parse_target(pinyin, hanzi=text)
-        if len(found) < MAX_READINGS and not any(_same_sounds(target, t) for t in found):
+    for pinyin in _pinyin_choices(hanzi):
+        target = parse_target(pinyin, hanzi=hanzi)
+        if not any(_same_sounds(target, other) for other in found):
             found.append(target)
+        if len(found) == MAX_READINGS:
+            break
     return found
+
+
+def other_readings(target: Target, index: int) -> list[Target]:
+    """The target with `syllables[index]` in each other reading of its character, commonest first.
+
+    The neutral tone comes last, for any syllable that has one before it to lean on. A target
+    without characters has none. Each result's `text` finds it again.
+
+    >>> other_readings(parse_target("还书"), 0)[0].grouped
+    'hái shū'
+    """
+    syllable = target.syllables[index]
+    if syllable.foreign or not syllable.hanzi:
+        return []
+    options = characters.character_readings(syllable.hanzi[0])
+    if index and not target.syllables[index - 1].pause:
+        options.append(f"{without_erhua(syllable.spelling)}{NEUTRAL}")
+    if len(syllable.hanzi) > 1:  # With erhua, and with 儿 as a syllable of its own.
+        options = [*(f"{o[:-1]}r{o[-1]}" for o in options if o[:-1] != "er"), f"{options[0]} er2"]
+    said = [s.pinyin + "," * s.pause for s in target.syllables]
+    found = []
+    for option in dict.fromkeys(options):
+        pinyin = " ".join([*said[:index], option + "," * syllable.pause, *said[index + 1 :]])
+        if option != syllable.pinyin and len(pinyin.split()) <= MAX_SYLLABLES:
+            found.append(parse_target(pinyin, hanzi=target.hanzi))
+    return found
+
+
+def _run_together(word: Sequence[Syllable]) -> str:
+    """Pinyin puts an apostrophe before a syllable that opens with a vowel: nǚ'ér."""
+    return "".join(
+        "'" * (i > 0 and s.spelling[0] in "aeo" and not s.foreign) + s.marked
+        for i, s in enumerate(word)
+    )
 
 
 def _check_length(*texts: str) -> None:
@@ -132,30 +208,18 @@ def _check_count(count: int) -> None:
         )
 
 
-def _is_characters(text: str) -> bool:
-    rest = characters.CHARACTER.sub("", text)
-    return rest != text and not any(letter.isalpha() for letter in rest)
-
-
-def _separate(text: str) -> tuple[str, str]:
-    """The pinyin and the characters of "东西 dōngxi" or "dōngxi (东西)"."""
-    run = next(
-        re.finditer(
-            f"{characters.CHARACTER.pattern}(.*{characters.CHARACTER.pattern})?", text, re.DOTALL
-        )
-    )
-    if not _is_characters(run[0]):
-        raise InputError(N_("Type all of it in characters, or all of it in pinyin."))
-    return f"{text[: run.start()]} {text[run.end() :]}", run[0]
-
-
-def _pinyin_choices(text: str) -> Iterator[str]:
+def _pinyin_choices(hanzi: str) -> Iterator[str]:
     """The likeliest reading of characters, then those that differ from it in one word."""
-    phrases = characters.phrases(text)
-    _check_count(len(re.sub("(?<=.)[儿兒]", "", "".join(phrases))))
-    words = [choices for phrase in phrases for choices in characters.choices(phrase)]
+    _check_count(len(characters.CHARACTER.findall(re.sub("(?<=.)[儿兒]", "", hanzi))))
+    words, *other_numbers = (
+        [choices for phrase in phrases for choices in characters.choices(phrase)]
+        for phrases in typed_text.divisions(hanzi)
+    )
     likeliest = [choices[0].reading for choices in words]
     yield " ".join(likeliest)
+    for other in other_numbers:
+        if sum(len(choices[0].tones) for choices in other) <= MAX_SYLLABLES:
+            yield " ".join(choices[0].reading for choices in other)
     others = [(rank, i) for i, choices in enumerate(words) for rank in range(1, len(choices))]
     for rank, i in sorted(others):
         yield " ".join([*likeliest[:i], words[i][rank].reading, *likeliest[i + 1 :]])
@@ -179,65 +243,3 @@ def _citations(citation: str, written: list[Written]) -> list[int | None]:
             count=len(written),
         )
     return [syllable.tone for syllable in own] or [None] * len(written)
-
-
-def _without_characters(
-    written: list[Written], citations: list[int | None]
-) -> tuple[Syllable, ...]:
-    syllables = [
-        Syllable(spelling, tone, tone, frozenset({tone}), own if tone == NEUTRAL else None)
-        for (spelling, tone, _), own in zip(written, citations, strict=True)
-    ]
-    joins = [Join.PAUSE if syllable.pause else Join.UNKNOWN for syllable in written]
-    # Sandhi needs to tell "no own tone" (5) from "not known" (None). Nothing after it does.
-    return tuple(
-        replace(syllable, citation=None) if syllable.citation == NEUTRAL else syllable
-        for syllable in apply_sandhi(syllables, joins)
-    )
-
-
-def _with_characters(
-    written: list[Written], citations: list[int | None], phrases: list[str]
-) -> tuple[Syllable, ...]:
-    typed = "".join(phrases)
-    words = [word for phrase in phrases for word in characters.words(phrase)]
-    simple = "".join(characters.simplified(word) for word in words)
-    spans = _spans(simple, written, typed)
-    word_ends = list(accumulate(map(len, words)))
-    phrase_ends = set(accumulate(map(len, phrases)))
-
-    syllables: list[Syllable] = []
-    joins: list[Join] = []
-    for _, group in groupby(spans, lambda span: sum(end <= span.start for end in word_ends)):
-        word = [simple[span] for span in group]
-        here = slice(len(syllables), len(syllables) + len(word))
-        syllables += neutral.word_syllables(word, written[here], citations[here])
-        joins += [*characters.joins_within(word), Join.WORD]
-    for i, span in enumerate(spans):
-        if written[i].pause or span.stop in phrase_ends:
-            joins[i] = Join.PAUSE
-        if i == 0 or joins[i - 1] is Join.PAUSE:
-            syllables[i] = neutral.opening_phrase(syllables[i])
-    spoken = apply_sandhi(syllables, joins)
-    return tuple(replace(s, hanzi=typed[span]) for s, span in zip(spoken, spans, strict=True))
-
-
-def _spans(simple: str, written: list[Written], typed: str) -> list[slice]:
-    """Where each syllable is among the characters. 儿 joins the one before unless it is "er"."""
-    spans: list[slice] = []
-    for i, character in enumerate(simple):
-        is_er = len(spans) < len(written) and written[len(spans)].spelling == "er"
-        spare = len(simple) - i > len(written) - len(spans)
-        has_erhua = 0 < len(spans) <= len(written) and written[len(spans) - 1].spelling[-1] == "r"
-        if character == characters.ERHUA and spans and spare and (has_erhua or not is_er):
-            spans[-1] = slice(spans[-1].start, i + 1)
-        else:
-            spans.append(slice(i, i + 1))
-    if len(spans) != len(written):
-        raise InputError(
-            N_("“%(hanzi)s” has %(found)s syllables, but the pinyin has %(count)s."),
-            hanzi=typed,
-            found=len(spans),
-            count=len(written),
-        )
-    return spans
