@@ -145,5 +145,5 @@ def test_postgresql_stopped_and_started_again(postgresql, on_postgresql):
         assert (health.status_code, health.json()["database"]) == (503, "down")
         assert (page.status_code, "busy" in page.text) == (503, True)
         assert learner.upload(attempt).ok
-        assert learner.health() == {"database": "up", "redis": "unused"}
+        assert learner.health()["database"] == "up"
     assert_stored_once(attempt)

@@ -35,11 +35,11 @@ def connection(server):
 
 def server_command(runner, **config):
     script = f"""
-from webapp import servers
+from webapp.server import runners
 from webapp.app import create_app
 from webapp.commands.serve import _usable
 port = _usable(0)
-servers.{runner}(
+runners.{runner}(
     port, lambda: create_app({config}), lambda _: print(f"http://127.0.0.1:{{port}}/", flush=True)
 )
 """

@@ -128,7 +128,7 @@ FAULTY_SERVER = """
 import sys, threading
 from flask import request
 from sqlalchemy import text
-from webapp import servers
+from webapp.server import runners
 from webapp.accounts.tables import Person
 from webapp.app import create_app
 from webapp.commands.serve import _usable
@@ -151,7 +151,7 @@ def make_site():
     return site
 
 port = _usable(0)
-run = getattr(servers, sys.argv[1])
+run = getattr(runners, sys.argv[1])
 run(port, make_site, lambda _: print(f"http://127.0.0.1:{port}/", flush=True))
 """
 

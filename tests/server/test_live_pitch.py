@@ -18,13 +18,11 @@ CHUNK_BYTES = 3200
 def utterance():
     """What is left to judge, once a word has been followed to its end."""
     pcm = to_pcm(in_a_room(said(syllable(TONES[1]), syllable(TONES[4]))))
-    live_pitch.begin("socket", 2, brisk=False)
-    for end in range(CHUNK_BYTES, len(pcm), CHUNK_BYTES):
-        progress, part = live_pitch.add_chunk(
-            "socket", pcm[end - CHUNK_BYTES : end], shows_pitch=True
-        )
-        if progress["finished"]:
-            return from_pcm(pcm[:end])[part]
+    live_pitch.begin(0, 2, False, b"", pcm[:CHUNK_BYTES])
+    for start in range(CHUNK_BYTES, len(pcm), CHUNK_BYTES):
+        heard = live_pitch.add_chunk(0, start, pcm[start : start + CHUNK_BYTES])
+        if heard.finished:
+            return from_pcm(pcm[: start + CHUNK_BYTES])[heard.utterance]
     pytest.fail("The recording never stopped.")
 
 
@@ -41,3 +39,15 @@ def test_a_corrected_octave_is_measured_afresh(utterance):
     as_heard = score(utterance, TARGET)
     raised = score(utterance, TARGET, octaves=[(0, 9, 1)])
     assert raised.voice.centre_st == pytest.approx(as_heard.voice.centre_st + 12, abs=1)
+
+
+def test_a_process_that_takes_a_recording_over_hears_the_same():
+    pcm = to_pcm(in_a_room(said(syllable(TONES[1]), syllable(TONES[4]))))
+    chunks = [pcm[start : start + CHUNK_BYTES] for start in range(0, 10 * CHUNK_BYTES, CHUNK_BYTES)]
+    live_pitch.begin(1, 2, False, b"", chunks[0])
+    for count in range(1, len(chunks)):
+        heard = live_pitch.add_chunk(1, count * CHUNK_BYTES, chunks[count])
+    assert any(heard.f0_hz)
+    assert live_pitch.add_chunk(1, CHUNK_BYTES, chunks[1]) is None
+    assert live_pitch.add_chunk(2, 9 * CHUNK_BYTES, chunks[-1]) is None
+    assert live_pitch.begin(2, 2, False, b"".join(chunks[:-1]), chunks[-1]) == heard

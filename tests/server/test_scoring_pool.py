@@ -1,48 +1,85 @@
-import multiprocessing
+"""The scoring service: what goes through it, and what happens when a process is lost."""
+
 import os
+import signal
+import sys
 import time
 
+import psutil
 import pytest
 
-from webapp.server import live_pitch
-from webapp.server.scoring_pool import PIPES, ScoringPool
+from tests.support.harness import new_attempt, running_server
+from tests.support.remote import WORD, Remote, worker_of
+from tests.support.services import eventually
+from webapp.audio.pcm import to_pcm
+from webapp.features.clinic.utterances import has_more_than, utterances
+from webapp.features.games.judging import judge_sound, judge_word
+from webapp.mandarin.pictures import picture_words
+from webapp.mandarin.target import parse_target
+from webapp.messages import InputError
+from webapp.scoring.features import Sound
+from webapp.server.capacity import BusyError
+from webapp.server.scoring_pool import TRIES, scoring_pool
 
 
-@pytest.fixture
-def scoring_pool():
-    started = ScoringPool()
-    started.start()
-    yield started
-    for _ in range(PIPES):
-        started._pipes.get().close()
-    for process in multiprocessing.active_children():
-        process.join(30)
-        assert process.exitcode == 0
+@pytest.fixture(scope="module")
+def pool():
+    scoring_pool.start(1)
+    yield scoring_pool
+    scoring_pool.stop()
 
 
-def test_calls_run_elsewhere_and_outlive_a_failure_and_a_kill(scoring_pool):
-    [first] = multiprocessing.active_children()
-    with pytest.raises(ValueError, match="tone"):
-        scoring_pool.call(int, "tone")
-    assert scoring_pool.call(os.getpid) == first.pid
-    scoring_pool.call(live_pitch.begin, "key", 1, False)
-    assert (
-        scoring_pool.call(live_pitch.add_chunk, "key", bytes(3200), True)[0]["f0_hz"] == [None] * 8
-    )
-    assert scoring_pool.thread_time() > time.thread_time()
-
-    first.kill()
-    first.join()
-    assert scoring_pool.call(os.getpid) == os.getpid()
-    assert scoring_pool.call(os.getpid) not in (first.pid, os.getpid())
-    assert scoring_pool.call(live_pitch.add_chunk, "key", bytes(3200), True) is None
+def test_calls_run_elsewhere_and_their_errors_come_back(pool):
+    with pytest.raises(RuntimeError, match="logged"):
+        pool.call(int, "tone")
+    with pytest.raises(InputError, match="xong") as refusal:
+        pool.call(parse_target, "xong1")
+    assert "xong" not in refusal.value.template
+    assert pool.call(os.getpid) == pool.processes[0].process.pid
+    assert pool.thread_time() > time.thread_time()
 
 
-def test_an_abandoned_recording_is_forgotten(monkeypatch):
-    live_pitch.begin("old", 1, False)
-    live_pitch.begin("new", 1, False)
-    assert live_pitch.add_chunk("old", bytes(2), True)
-    monkeypatch.setattr(live_pitch, "FORGET_S", -1)
-    live_pitch.begin("new", 1, False)
-    assert live_pitch.add_chunk("old", bytes(2), True) is None
-    assert live_pitch.add_chunk("new", bytes(2), True)
+def test_no_caller_scores_in_the_web_worker(pool, client, monkeypatch):
+    monkeypatch.delattr(Sound, "of")
+    assert client.say(WORD).json["status"]
+    assert judge_word(next(iter(picture_words().values())), WORD, None).stars
+    assert judge_sound("up", WORD, None).stars
+    assert len(utterances(WORD)) == 1
+    assert not has_more_than(1, WORD)
+    imported = pool.call(eval, "list(__import__('sys').modules)")
+    assert not {"flask", "sqlalchemy"} & set(imported)
+
+
+def test_a_call_that_ends_every_process_is_given_up(pool):
+    before = pool.replaced
+    with pytest.raises(BusyError):
+        pool.call(sys.exit, 3)
+    assert pool.replaced == before + TRIES
+    assert pool.call(abs, -1) == 1
+
+
+@pytest.mark.parametrize(
+    ("fault", "logged"), [(signal.SIGSTOP, "hung"), (signal.SIGKILL, "ended with exit code -9")]
+)
+def test_a_process_lost_in_the_middle_of_a_word_is_replaced(fault, logged, tmp_path):
+    path, settings = tmp_path / "log", {"TONETRACE_SCORING_PROCESSES": "1"}
+    with path.open("w") as log, running_server(settings=settings, stderr=log) as server:
+        learner, attempt = Remote(server.url).register("Learner 01"), new_attempt()
+        children = psutil.Process(worker_of(server)).children()
+        [scorer] = [child for child in children if "spawn_main" in str(child.cmdline())]
+        with learner.socket() as socket:
+            socket.ask("start", attempt)
+            traced = []
+            for offset in range(0, len(WORD), 1600):
+                if offset == 8000:
+                    scorer.send_signal(fault)
+                    eventually(lambda: learner.health()["scoring"] == "down")
+                traced += socket.ask("audio", offset, to_pcm(WORD[offset : offset + 1600]))["f0_hz"]
+            outcome = socket.ask("finish")
+        assert len(traced) == len(WORD) // 160 - 2
+        undisturbed = Remote(server.url).register("Learner 02").say(new_attempt())
+        assert (outcome["id"], outcome["syllables"]) == (attempt["id"], undisturbed["syllables"])
+        eventually(lambda: learner.health()["scoring"] == "up")
+        assert learner.health()["scoring_processes_replaced"] == 1
+        assert not scorer.is_running()
+    assert f"Scoring process {scorer.pid} {logged}." in path.read_text()

@@ -4,16 +4,15 @@ import gc
 import os
 import socket
 import sys
+import time
 from functools import partial
 from ipaddress import IPv4Address
 from pathlib import Path
-from threading import Thread
 
 import click
 from flask import Flask
 
 from webapp.server.runners import HOST, run_gunicorn, run_werkzeug
-from webapp.server.scoring_pool import scoring_pool
 from webapp.storage.location import MODELS_VARIABLE, data_folder, data_option, models_folder
 
 address_option = partial(
@@ -40,6 +39,14 @@ days_option = partial(
 )
 @days_option("--guest-days", envvar="TONETRACE_GUEST_DAYS", help="Delete guests idle for longer.")
 @click.option(
+    "--scoring-processes",
+    type=click.IntRange(1, 64),
+    envvar="TONETRACE_SCORING_PROCESSES",
+    show_envvar=True,
+    metavar="N",
+    help="Default: one for each core, up to 4.",
+)
+@click.option(
     "--setup-link-file",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Put the first administrator's link here, to keep it out of a service's log.",
@@ -52,6 +59,7 @@ def serve(
     proxy: IPv4Address,
     recording_days: int | None,
     guest_days: int | None,
+    scoring_processes: int | None,
     setup_link_file: Path | None,
 ) -> None:
     """Start the practice site on this computer."""
@@ -59,13 +67,17 @@ def serve(
     _prepare(data_folder(data))
 
     def make_site() -> Flask:
-        scoring_pool.start()
+        from webapp.server.scoring_pool import scoring_pool
+
+        scoring_pool.start(scoring_processes)  # They load their models while the site loads.
         from webapp.app import create_app
-        from webapp.drills.retention import Retention
+        from webapp.drills.retention import SWEEP_EVERY_S, Retention
+        from webapp.server.background import start_job
 
         site = create_app({"DATA": data, "PROXY": str(proxy)})
         retention = Retention(recording_days, guest_days)
-        Thread(target=retention.keep_sweeping, args=[site], daemon=True).start()
+        with site.app_context():
+            start_job("Delete old data", retention.sweep, every_s=SWEEP_EVERY_S)
         _warm_up()
         return site
 
@@ -92,16 +104,16 @@ def _prepare(folder: Path) -> None:
 
 
 def _warm_up() -> None:
-    """Read the dictionaries and models now. A class that came at once would each read their own."""
-    from webapp.commands.demo.voice import spoken
+    """Read the dictionaries now. A class that came at once would each read their own."""
     from webapp.mandarin.sets import builtin_sets
     from webapp.mandarin.target import parse_target
-    from webapp.scoring.scorer import score
+    from webapp.server.scoring_pool import CHECK_S, scoring_pool
 
     builtin_sets()
-    target = parse_target("东西")
-    scoring_pool.call(score, spoken(target), target)
+    parse_target("东西")
     gc.freeze()  # Every full collection would go through all this, with every thread stopped.
+    while scoring_pool.state != "up" and not scoring_pool.replaced:
+        time.sleep(CHECK_S / 5)
 
 
 def _announce(address: str, link_file: Path | None, site: Flask) -> None:

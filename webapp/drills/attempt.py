@@ -11,9 +11,9 @@ from webapp.audio.flac import to_flac
 from webapp.audio.pcm import from_pcm, to_pcm
 from webapp.drills.tables import Attempt, Recording
 from webapp.mandarin.target import Target
-from webapp.scoring.scorer import model_version, score
+from webapp.scoring.scorer import model_version
 from webapp.scoring.voice import VoiceProfile
-from webapp.server.scoring_pool import scoring_pool
+from webapp.server.scoring_pool import score
 
 MAX_UTC_OFFSET_MIN = 14 * 60
 
@@ -44,7 +44,7 @@ def judged(
     samples = from_pcm(to_pcm(samples[part]))  # Judge exactly what is stored.
     known = speaker.voice if utterance else None
     profile = VoiceProfile(**known) if known else None
-    result = scoring_pool.call(score, samples, target, profile=profile, live=bool(utterance))
+    result = score(samples, target, profile=profile, live=bool(utterance))
     attempt = Attempt(
         person_id=speaker.id,
         day=speaker.today(),

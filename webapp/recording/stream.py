@@ -5,6 +5,7 @@ Each event is answered in its acknowledgement.
 
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import count
 from typing import Any
 from wsgiref.types import WSGIEnvironment
 
@@ -17,12 +18,12 @@ from webapp.audio.pcm import SAMPLE_BYTES, from_pcm
 from webapp.messages import N_, InputError
 from webapp.recording.submissions import Submitted, read_submission
 from webapp.server import capacity, live_pitch
-from webapp.server.scoring_pool import scoring_pool
+from webapp.server.live_pitch import MAX_CHUNK_BYTES
+from webapp.server.scoring_pool import require_room, scoring_pool
 from webapp.web.errors import MALFORMED, UNAVAILABLE, unavailable
 from webapp.web.language import explain
 
 NAMESPACE = "/attempts"
-MAX_CHUNK_BYTES = SAMPLE_RATE // 10 * SAMPLE_BYTES
 MAX_RECORDING_BYTES = MAX_RECORDING_S * SAMPLE_RATE * SAMPLE_BYTES
 RECORDING = "tonetrace.recording"  # Its key in the socket's WSGI environment.
 
@@ -33,11 +34,34 @@ Reply = dict[str, Any]
 class LiveRecording:
     """An attempt under way."""
 
-    key: str
     submission: Submitted
+    syllables: int
     shows_pitch: bool
+    brisk: bool
+    key: int = field(default_factory=count().__next__)  # It deals them out among the processes.
     pcm: bytearray = field(default_factory=bytearray)
     utterance: slice = field(default_factory=lambda: slice(0, None))
+
+    def hear(self, chunk: bytes) -> Reply:
+        """Add a chunk, and give its pitch and whether the speaker has finished."""
+        call, key = scoring_pool.call, self.key
+        with scoring_pool.together(key):
+            heard = call(live_pitch.add_chunk, key, len(self.pcm), chunk) if self.pcm else None
+            heard = heard or call(
+                live_pitch.begin, key, self.syllables, self.brisk, bytes(self.pcm), chunk
+            )
+        self.pcm += chunk
+        self.utterance = heard.utterance
+        return {
+            "f0_hz": heard.f0_hz if self.shows_pitch else [None] * len(heard.f0_hz),
+            "speech_start_s": heard.speech_start_s,
+            "finished": heard.finished,
+        }
+
+    def judge(self) -> Reply:
+        """In the process that tracked it, which has measured it in its last pause."""
+        with capacity.verdicts.turn(), scoring_pool.together(self.key):
+            return self.submission.judge(from_pcm(self.pcm), self.utterance).to_json()
 
 
 def init_app(app: Flask) -> None:
@@ -68,9 +92,7 @@ def _answer(event: str, *args: object) -> Reply:
             case "start", [dict(message)]:
                 return _start(message)
             case "finish", [] if recording:
-                with capacity.verdicts.turn():
-                    samples = from_pcm(recording.pcm)
-                    return recording.submission.judge(samples, recording.utterance).to_json()
+                return recording.judge()
             case "cancel", []:
                 return {}
         raise InputError(MALFORMED)
@@ -85,12 +107,12 @@ def _failure(error: InputError) -> Reply:
 
 
 def _start(message: dict[str, object]) -> Reply:
-    capacity.require_room()
+    require_room()
     require_account(message.get("account"))
     submission = read_submission(message)
-    key = request.sid  # type: ignore[attr-defined]
-    scoring_pool.call(live_pitch.begin, key, submission.syllables, message.get("brisk") is True)
-    request.environ[RECORDING] = LiveRecording(key, submission, submission.shows_pitch)
+    request.environ[RECORDING] = LiveRecording(
+        submission, submission.syllables, submission.shows_pitch, message.get("brisk") is True
+    )
     return {}
 
 
@@ -105,11 +127,6 @@ def _take_chunk(environ: WSGIEnvironment, args: tuple[object, ...]) -> Reply:
         raise InputError(MALFORMED)
     if len(recording.pcm) + len(chunk) > MAX_RECORDING_BYTES:
         raise InputError(N_("A recording can last %(limit)s seconds."), limit=MAX_RECORDING_S)
-    recording.pcm += chunk
-    with capacity.chunks.turn():
-        heard = scoring_pool.call(live_pitch.add_chunk, recording.key, chunk, recording.shows_pitch)
-    if not heard:
-        raise capacity.BusyError
-    progress, recording.utterance = heard
+    progress = recording.hear(chunk)
     environ[RECORDING] = recording
     return progress

@@ -10,6 +10,7 @@ from webapp.audio.live import find_utterance
 from webapp.audio.pcm import to_base64
 from webapp.recording.submissions import read_submission
 from webapp.server import capacity
+from webapp.server.scoring_pool import require_room, scoring_pool
 from webapp.web.uploads import uploaded_file
 
 blueprint = Blueprint("upload", __name__)
@@ -23,10 +24,12 @@ def upload_attempt() -> dict[str, Any]:
             message = json.loads(request.form["attempt"])
         except (ValueError, RecursionError):
             abort(400)
-        capacity.require_room()
+        require_room()
         submission = read_submission(message)
         samples = decode(file)
-    utterance = find_utterance(samples, submission.syllables) if "live" in request.form else None
+    utterance = None
+    if "live" in request.form:
+        utterance = scoring_pool.call(find_utterance, samples, submission.syllables)
     with capacity.verdicts.turn():
         outcome = submission.judge(samples, utterance).to_json()
     # The browser may be unable to play its own file (AMR), so it gets what was judged.

@@ -55,11 +55,6 @@ class Line:
             self._turn.release()
 
 
-chunks = Line(3)  # Their own line, so that traces go on while a verdict waits for the disk.
-verdicts = Line(2)  # One is stored while the next is scored.
-
-
-def require_room() -> None:
-    """Take on no new attempt while those under way are being kept waiting."""
-    if chunks.is_behind or verdicts.is_behind:
-        raise BusyError
+# Some are stored while others are scored. Chunks wait only for their scoring process, so that
+# traces go on while a verdict waits for the disk.
+verdicts = Line(4)

@@ -1,50 +1,58 @@
-"""Pitch and end-pointing for the recordings under way, held by the process that tracks them."""
+"""Pitch and end-pointing for the recordings under way. This runs in the scoring processes.
+
+The web worker keeps each recording whole, so any process can take one over.
+"""
 
 import math
-from dataclasses import dataclass, field
-from time import monotonic
-from typing import Any
+from typing import NamedTuple
 
+from cachetools import TTLCache
+
+from webapp.audio import SAMPLE_RATE
 from webapp.audio.live import Listener
-from webapp.audio.pcm import from_pcm
+from webapp.audio.pcm import SAMPLE_BYTES, from_pcm
 from webapp.scoring.measures import measure_ahead
 from webapp.scoring.store import installed_models
 
-FORGET_S = 15.0  # By then the page has given up, and uploaded its recording.
+MAX_CHUNK_BYTES = SAMPLE_RATE // 10 * SAMPLE_BYTES
+MOST_TRACKED = 400  # As many as there can be sockets.
+FORGET_S = 5.0  # By then the page has given up, and uploaded its recording.
 
 
-@dataclass
-class _Tracked:
-    listener: Listener
-    pcm: bytearray
-    heard_at: float = field(default_factory=monotonic)
+class Heard(NamedTuple):
+    """What a chunk adds, with None where there is no voice, and the utterance so far."""
+
+    f0_hz: list[float | None]
+    speech_start_s: float | None
+    finished: bool
+    utterance: slice
 
 
-_tracked: dict[str, _Tracked] = {}
+_tracked: TTLCache[int, tuple[Listener, bytearray]] = TTLCache(MOST_TRACKED, FORGET_S)
 
 
-def begin(key: str, syllables: int, brisk: bool) -> None:
-    """Track a new recording, in place of any other with this key."""
-    for old_key, old in list(_tracked.items()):
-        if monotonic() - old.heard_at > FORGET_S:
-            _tracked.pop(old_key, None)
+def begin(key: int, syllables: int, brisk: bool, earlier: bytes, chunk: bytes) -> Heard:
+    """Track a recording from this chunk on, having caught up with what came `earlier`."""
     pcm = bytearray()
 
     def count(part: slice) -> float:
         return measure_ahead(from_pcm(pcm)[part], installed_models()).syllables
 
-    _tracked[key] = _Tracked(Listener(syllables, count, brisk=brisk), pcm)
+    tracked = Listener(syllables, count, brisk=brisk), pcm
+    for start in range(0, len(earlier), MAX_CHUNK_BYTES):
+        _hear(key, tracked, earlier[start : start + MAX_CHUNK_BYTES])
+    return _hear(key, tracked, chunk)
 
 
-def add_chunk(key: str, chunk: bytes, shows_pitch: bool) -> tuple[dict[str, Any], slice] | None:
-    """What the chunk adds, as JSON, and the utterance so far. None if it has been forgotten."""
-    if not (tracked := _tracked.get(key)):
-        return None
-    tracked.pcm += chunk
-    tracked.heard_at = monotonic()
-    progress = tracked.listener.hear(from_pcm(chunk))
-    f0_hz = [
-        round(hz, 1) if shows_pitch and not math.isnan(hz) else None
-        for hz in progress.f0_hz.tolist()
-    ]
-    return vars(progress) | {"f0_hz": f0_hz}, tracked.listener.utterance()
+def add_chunk(key: int, earlier_bytes: int, chunk: bytes) -> Heard | None:
+    """None if this process has not had all that came earlier, and must `begin`."""
+    tracked = _tracked.get(key)
+    return _hear(key, tracked, chunk) if tracked and len(tracked[1]) == earlier_bytes else None
+
+
+def _hear(key: int, tracked: tuple[Listener, bytearray], chunk: bytes) -> Heard:
+    listener, pcm = _tracked[key] = tracked
+    pcm += chunk
+    progress = listener.hear(from_pcm(chunk))
+    f0_hz = [None if math.isnan(hz) else round(hz, 1) for hz in progress.f0_hz.tolist()]
+    return Heard(f0_hz, progress.speech_start_s, progress.finished, listener.utterance())

@@ -1,40 +1,65 @@
-"""A server's log says what failed and where in the code, and nothing that a visitor sent.
+"""A server's log says what failed, why, and where in the code, but nothing that a visitor sent.
 
-An address can be a secret link, and an exception's message can quote a name or a row.
+An address can be a secret link, and an exception's message can quote a name or a row. The scoring
+processes import this, so it does not import Flask.
 """
 
 import logging
 import re
 import threading
 import traceback
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from flask import has_request_context, request
+from webapp.messages import InputError
 
 PACKAGE_FOLDER = str(Path(__file__).parents[1])
-# A refused origin is the usual sign of a proxy that is set up wrongly.
-OPENING_WORDS = re.compile(r"\S+ is not an accepted origin|(?:[A-Za-z]+(?: |$)){0,3}")
+LONGEST_LINE = 300
+SHORTEST_SECRET = 3  # Shorter values, such as "1" or "on", occur in any sentence.
+PRIVATE = re.compile(
+    r"""
+      (?<=://) [^\s/]* (?=@)                  # The user and password of an address.
+    | (?<![:/]) /(?!/) [^\s/] \S*             # A path and its query.
+    | (?<!\w) b? (?: '.*' | ".*" ) (?!\w)     # From the first quote to the last.
+    | [\w.+-]+ @ [\w-]+ \. [\w.-]+            # An e-mail address.
+    | (?<=ip=) [\w.:]+                        # A visitor's address, as gunicorn writes it.
+    | (?=[\w-]*[a-z]) (?=[\w-]*[0-9A-Z]) [\w-]{30,}  # A token or an id.
+    | \w* [^\x00-\x7f] \S*                    # Libraries write ASCII, so this was typed.
+    """,
+    re.VERBOSE,
+)
+# What these quote is a name in the code, or one of the server's own files.
+ABOUT_CODE = (AttributeError, ImportError, NameError, FileNotFoundError, PermissionError)
+
+# The pattern of the route being served, and the values that came with the request.
+RequestDetails = Callable[[], tuple[str, Iterable[str]]]
 
 
 class DiscreetFormatter(logging.Formatter):
-    """Keeps our own sentences, the opening words of libraries', and tracebacks without messages."""
+    """Keeps our own sentences whole. In libraries' and in exceptions', values become "…"."""
+
+    def __init__(self, request_details: RequestDetails) -> None:
+        super().__init__()
+        self._request_details = request_details
 
     def format(self, record: logging.LogRecord) -> str:
+        route, values = self._request_details()
+        sent = sorted((value for value in values if len(value) >= SHORTEST_SECRET), key=len)[::-1]
         text = record.getMessage()
         if not record.pathname.startswith(PACKAGE_FOLDER):
-            text = f"{OPENING_WORDS.match(text)[0]}…"  # type: ignore[index]
-        if has_request_context() and request.url_rule:
-            text += f" [{request.url_rule}]"
+            text = redacted(text, sent)
+        if route:
+            text += f" [{route}]"
         lines = [f"{self.formatTime(record)} {record.levelname} {record.name}: {text}\n"]
         if record.exc_info and record.exc_info[1]:
-            lines += _traceback(record.exc_info[1])
+            lines += _traceback(record.exc_info[1], sent)
         return "".join(lines).rstrip()
 
 
-def log_discreetly() -> None:
+def log_discreetly(request_details: RequestDetails = lambda: ("", ())) -> None:
     """Send all that this process logs, and its threads' last words, through that formatter."""
     handler = logging.StreamHandler()
-    handler.setFormatter(DiscreetFormatter())
+    handler.setFormatter(DiscreetFormatter(request_details))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     for logger in list(logging.root.manager.loggerDict.values()):
         if isinstance(logger, logging.Logger) and logger.handlers:
@@ -44,13 +69,28 @@ def log_discreetly() -> None:
     )
 
 
-def _traceback(error: BaseException, causes: int = 5) -> list[str]:
-    """Each exception is given by its type, with the system's or the database's code for it."""
+def redacted(text: str, sent: Iterable[str] = ()) -> str:
+    """The first line, less what was `sent` and whatever looks like a value or a secret.
+
+    Databases quote rows and statements in the lines after the first.
+    """
+    line = text.strip().partition("\n")[0]
+    for value in sent:
+        line = re.sub(re.escape(value[:LONGEST_LINE]), "…", line, flags=re.IGNORECASE)
+    if len(line) > LONGEST_LINE:  # A quote that is cut would not be seen as one.
+        line = re.split("['\"]", line[:LONGEST_LINE])[0] + "…"
+    return PRIVATE.sub("…", line)
+
+
+def _traceback(error: BaseException, sent: list[str], causes: int = 5) -> list[str]:
     cause = error.__cause__ or error.__context__
-    codes = (getattr(error, name, None) for name in ("errno", "sqlite_errorname", "sqlstate"))
+    if isinstance(error, InputError):
+        message = error.template
+    else:
+        message = str(error) if isinstance(error, ABOUT_CODE) else redacted(str(error), sent)
     return [
-        *(_traceback(cause, causes - 1) if cause and causes else []),
+        *(_traceback(cause, sent, causes - 1) if cause and causes else []),
         "Traceback (most recent call last):\n",
         *traceback.format_tb(error.__traceback__),
-        " ".join([type(error).__name__, *(str(code) for code in codes if code)]) + "\n",
+        f"{type(error).__name__}: {message}\n",
     ]

@@ -1,22 +1,16 @@
 """Serve the site: gunicorn, or Werkzeug where gunicorn does not run."""
 
-import ctypes
-import os
-import platform
-import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from threading import Thread
 from typing import Any
 
-from flask import Flask
+from flask import Flask, has_request_context, request
 
 from webapp.server.logs import log_discreetly
 
 HOST = "127.0.0.1"
 PAGE_THREADS = 32
-M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 
 def run_gunicorn(
@@ -28,8 +22,7 @@ def run_gunicorn(
     from webapp.server.sockets import MAX_SOCKETS
 
     def watch(worker: Any) -> None:
-        log_discreetly()
-        _keep_to_one_core(port)
+        log_discreetly(_request_details)
         Thread(target=_close_sockets_at_exit, args=[worker], daemon=True).start()
         on_ready(worker.wsgi)
 
@@ -51,27 +44,16 @@ def run_gunicorn(
         def load(self) -> Flask:
             return make_site()
 
-    _share_one_heap()
     Gunicorn().run()
 
 
-def _share_one_heap() -> None:
-    """glibc gives threads a heap each, and every heap keeps the most that it ever held."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
-
-
-def _keep_to_one_core(port: int) -> None:
-    """Python runs one thread at a time anyway, and passing that turn between cores is slow.
-
-    Batch scheduling stops a thread that wakes from displacing the one whose turn it is. Servers
-    on neighbouring ports get different cores.
-    """
-    if sys.platform == "linux":
-        cores = sorted(os.sched_getaffinity(0))
-        with suppress(OSError):  # Some sandboxes allow neither.
-            os.sched_setaffinity(0, {cores[port % len(cores)]})
-            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+def _request_details() -> tuple[str, list[str]]:
+    """For the log: the route's pattern, and what the visitor sent, which must stay out of it."""
+    if not has_request_context():
+        return "", []
+    form = vars(request).get("form", {})  # Only if it has been read already.
+    sent = [*(request.view_args or {}).values(), *request.args.values(), *form.values()]
+    return str(request.url_rule or ""), list(map(str, sent))
 
 
 def _close_sockets_at_exit(worker: Any) -> None:
@@ -94,6 +76,6 @@ def run_werkzeug(
     logging.getLogger("werkzeug").setLevel(logging.WARNING)
     site = make_site()
     server = make_server(host, port, site, threaded=True)
-    log_discreetly()
+    log_discreetly(_request_details)
     on_ready(site)
     server.serve_forever()

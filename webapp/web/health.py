@@ -4,6 +4,7 @@ from flask import Blueprint, current_app
 from sqlalchemy import select
 
 from webapp.server.pubsub import pubsub_of
+from webapp.server.scoring_pool import scoring_pool
 from webapp.storage.database import db
 from webapp.storage.tables import SiteValue
 from webapp.web.errors import UNAVAILABLE
@@ -12,11 +13,16 @@ blueprint = Blueprint("health", __name__)
 
 
 @blueprint.get("/health")
-def health() -> tuple[dict[str, str], int]:
-    """503 without the database. Practice goes on without Redis, so that is only reported."""
-    redis = pubsub_of(current_app).state
+def health() -> tuple[dict[str, str | int], int]:
+    """503 when no verdict can be given. Practice goes on without Redis, so that is only shown."""
+    database, scoring = "up", scoring_pool.state
     try:
         db.session.scalar(select(SiteValue.name))
     except UNAVAILABLE:
-        return {"database": "down", "redis": redis}, 503
-    return {"database": "up", "redis": redis}, 200
+        database = "down"
+    return {
+        "database": database,
+        "redis": pubsub_of(current_app).state,
+        "scoring": scoring,
+        "scoring_processes_replaced": scoring_pool.replaced,
+    }, 503 if "down" in (database, scoring) else 200

@@ -27,6 +27,7 @@ from webapp.mandarin.pictures import balanced_words
 from webapp.scoring.papers.xu import fit_network, recognised
 from webapp.scoring.scorer import model_version
 from webapp.scoring.voice import VoiceProfile
+from webapp.server import background
 from webapp.storage.database import db
 
 pytestmark = pytest.mark.clinic
@@ -275,7 +276,7 @@ def retraining(monkeypatch):
         def start(self):
             held.append(self)
 
-    monkeypatch.setattr(reference, "Thread", Held)
+    monkeypatch.setattr(background, "Thread", Held)
 
     def run():
         for thread in held:

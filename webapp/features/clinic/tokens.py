@@ -14,7 +14,8 @@ from webapp.features.clinic.utterances import Stretch, has_more_than
 from webapp.mandarin.drill import Item
 from webapp.messages import N_, InputError
 from webapp.scoring.result import Result
-from webapp.scoring.scorer import model_version, score
+from webapp.scoring.scorer import model_version
+from webapp.server.scoring_pool import score
 from webapp.storage.database import db
 
 MAX_TOKENS = 1000

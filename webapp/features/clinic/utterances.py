@@ -9,8 +9,8 @@ from scipy.ndimage import binary_closing, find_objects, label
 from webapp.audio import SAMPLE_RATE, Floats
 from webapp.audio.pitch import HOP_S, PitchTrack, to_semitones, track_pitch
 from webapp.features.clinic.tables import VisitToken
-from webapp.scoring.measures import measure
-from webapp.scoring.store import installed_models
+from webapp.server.scoring_pool import scoring_pool
+from webapp.server.scoring_process import pitch_and_syllables
 
 BELOW_PEAK_DB = 28.0
 ABOVE_NOISE_DB = 10.0
@@ -28,7 +28,7 @@ Stretch = tuple[float, float]
 
 def utterances(samples: Floats) -> list[Stretch]:
     """Start and end of each voiced sound between pauses, with the quiet on either side of it."""
-    sounds = _sounds(track_pitch(samples), PAUSE_FRAMES)
+    sounds = _sounds(scoring_pool.call(track_pitch, samples), PAUSE_FRAMES)
     pauses = [(before[1] + after[0]) / 2 for before, after in pairwise(sounds)]
     bounds = [0.0, *pauses, len(samples) * 100 // SAMPLE_RATE / 100]  # Never rounded up.
     return [
@@ -39,11 +39,9 @@ def utterances(samples: Floats) -> list[Stretch]:
 
 def has_more_than(syllables: int, samples: Floats) -> bool:
     """A pause is enough. A brief break, which a third tone may have, needs the count to agree."""
-    measures = measure(samples, installed_models())
-    track = measures.sound.track
+    track, heard = scoring_pool.call(pitch_and_syllables, samples)
     return len(_sounds(track, PAUSE_FRAMES)) > syllables or (
-        len(_sounds(track, 1)) > syllables
-        and measures.syllables > (1 + EXCESS_SYLLABLES) * syllables
+        len(_sounds(track, 1)) > syllables and heard > (1 + EXCESS_SYLLABLES) * syllables
     )
 
 

@@ -10,13 +10,15 @@ from webapp.mandarin.pictures import PictureWord
 from webapp.messages import N_
 from webapp.scoring.melody import target_melody
 from webapp.scoring.result import Contour
-from webapp.scoring.scorer import score
 from webapp.scoring.voice import MIN_SPAN_ST, VoiceProfile
+from webapp.server.scoring_pool import pooled, score
 
 TRIED, CLOSE, RIGHT = 1, 2, 3
 ANOTHER_VOICE_ST = 6.0
 
 NO_VOICE = N_("No voice was heard. Move closer to the microphone.")
+
+_sung_pitch = pooled(pitch_play.sung_pitch)
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ def judge_word(word: PictureWord, samples: Floats, voice: VoiceProfile | None) -
     target = word.target()
     result = score(samples, target, profile=voice, live=True)
     if result.status != "scored":
-        return Reward(0 if pitch_play.sung_pitch(samples) is None else TRIED, note=result.reason)
+        return Reward(0 if _sung_pitch(samples) is None else TRIED, note=result.reason)
     if voice and abs(result.voice.centre_st - voice.centre_st) > ANOTHER_VOICE_ST:
         return judge_word(word, samples, None)  # A parent is showing how, or a sibling is playing.
     all_wrong = all(syllable.verdict == "wrong" for syllable in result.syllables)
@@ -57,7 +59,7 @@ def judge_word(word: PictureWord, samples: Floats, voice: VoiceProfile | None) -
 
 def judge_sound(name: str, samples: Floats, voice: VoiceProfile | None) -> Reward:
     """Stars for pitch play. The easy note sets the range, and the other sounds are held to it."""
-    pitch_st = pitch_play.sung_pitch(samples)
+    pitch_st = _sung_pitch(samples)
     if pitch_st is None:
         return Reward(0, note=NO_VOICE)
     own = VoiceProfile(float(np.median(pitch_st)), MIN_SPAN_ST, 1)

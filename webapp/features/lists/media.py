@@ -14,7 +14,7 @@ from webapp.drills.tables import ListPicture, ListRecording, ListWord
 from webapp.features.voices.models import spoken_part
 from webapp.messages import N_, InputError
 from webapp.scoring.result import Result
-from webapp.scoring.scorer import score
+from webapp.server.scoring_pool import score, scoring_pool
 from webapp.storage.database import db
 
 MAX_MEDIA_MB = 500
@@ -29,7 +29,7 @@ TOO_MANY_PIXELS = N_("That picture is too large. Make it smaller, or save it as 
 def keep_recording(owner: Person, word: ListWord, samples: Floats) -> Result:
     """Make this the word's model unless it has no speech, and say what the scorer hears in it."""
     target = list_item(word).target()
-    samples = samples[find_utterance(samples, len(target.syllables))]
+    samples = samples[scoring_pool.call(find_utterance, samples, len(target.syllables))]
     result = score(samples, target)
     if result.reason and result.problem in ("silent", "noise"):
         raise InputError(result.reason)

@@ -1,10 +1,9 @@
 """Forming a clinician's reference group, and training Xu's network on it a fit at a time."""
 
 from collections.abc import Sequence
-from threading import Thread
+from functools import partial
 
 import numpy as np
-from flask import Response, after_this_request, copy_current_request_context
 from sqlalchemy import delete, select, update
 
 from webapp.accounts.identity import visitor
@@ -20,6 +19,7 @@ from webapp.mandarin.pinyin import FULL_TONES
 from webapp.messages import N_, InputError
 from webapp.scoring.papers.perceptron import Perceptron
 from webapp.scoring.papers.xu import fit_network, recognised
+from webapp.server.background import start_job
 from webapp.storage.database import db, purge_deleted
 
 LEAST_CHILDREN = 3
@@ -94,22 +94,14 @@ def _shrink(group: ReferenceGroup, staying: list[ReferenceMember]) -> None:
         # A statement, since a fit may have been stored after the row was read.
         untrained = {"size": len(staying), "hits": {}, "weights": None}
         db.session.execute(update(ReferenceGroup).filter_by(id=group.id).values(untrained))
-        _retrain_afterwards(group.id)
+        start_job("Retrain a reference group", partial(_train, group.id))
 
 
-def _retrain_afterwards(group_id: str) -> None:
-    """Nobody waits for it. If the server stops meanwhile, the next page that shows it goes on."""
-
-    @copy_current_request_context
-    def train() -> None:
-        while (group := db.session.get(ReferenceGroup, group_id)) and group.fits_left:
-            fit_next(group)
-            db.session.close()
-
-    @after_this_request
-    def start(response: Response) -> Response:
-        Thread(target=train, daemon=True).start()
-        return response
+def _train(group_id: str) -> None:
+    """If the server stops meanwhile, the next page that shows the group goes on."""
+    while (group := db.session.get(ReferenceGroup, group_id)) and group.fits_left:
+        fit_next(group)
+        db.session.close()
 
 
 def fit_next(group: ReferenceGroup) -> None:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from io import BytesIO
 
 from sqlalchemy import delete, select
@@ -12,6 +13,7 @@ from webapp.audio.decoding import decode
 from webapp.features.voices.sources import Source
 from webapp.features.voices.tables import NativeRecording, Voice
 from webapp.messages import N_, InputError
+from webapp.server.background import start_job
 from webapp.storage.base import now
 from webapp.storage.database import db
 from webapp.web.language import explain
@@ -69,6 +71,17 @@ def install(voice: Voice, source: Source, report: Callable[[Voice], None]) -> li
             _commit()
             report(voice)
     return unusable
+
+
+def start_installing(source: Source) -> None:
+    """Claim the voice and install it in the background. Its row shows progress and any failure."""
+    voice_id = claim(source).id
+
+    def job() -> None:
+        with suppress(InputError):
+            install(db.session.get_one(Voice, voice_id), source, lambda _voice: None)
+
+    start_job("Install a voice", job)
 
 
 def _commit() -> None:

@@ -20,7 +20,7 @@ from webapp.mandarin import hanzi, lexicon
 from webapp.mandarin.target import Target, readings
 from webapp.messages import InputError
 from webapp.scoring.result import Result
-from webapp.scoring.scorer import score
+from webapp.server.scoring_pool import score, scoring_pool
 from webapp.storage.database import db
 
 MARGIN_S = 0.15
@@ -80,9 +80,9 @@ def model_recording(prompt: Prompt) -> ModelRecording | None:
 
 def slowed(samples: Floats) -> Floats:
     """The speech at `SLOW_RATE` of its speed and at its own pitch."""
-    track = track_pitch(samples)
+    track = scoring_pool.call(track_pitch, samples)
     frames = np.arange(0, len(track.f0_hz) - 1, SLOW_RATE)
-    return resynthesise(samples, track, frames, np.full(len(frames), np.nan))
+    return scoring_pool.call(resynthesise, samples, track, frames, np.full(len(frames), np.nan))
 
 
 def speakable(target: Target) -> str:
