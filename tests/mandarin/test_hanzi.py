@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from webapp.mandarin import hanzi
+from webapp.mandarin import hanzi, lexicon
 from webapp.mandarin.target import parse_target, readings
 from webapp.scoring.phones import phones_of
 
@@ -19,12 +19,14 @@ KINDS = {
         明天得上班 ming2 tian1 dei3 shang4 ban1 | 他得了奖 ta1 de2 le5 jiang3 |
         待两天 dai1 liang3 tian1 |
         他还没还我钱 ta1 hai2 mei2 huan2 wo3 qian2 | 倒杯水 dao4 bei1 shui3 | 树倒了 shu4 dao3 le5 |
-        他长得高 ta1 zhang3 de5 gao1 | 太长了 tai4 chang2 le5 | 背着书包 bei1 zhe5 shu1 bao1 |
+        他长得高 ta1 zhang3 de5 gao1 | 太长了 tai4 chang2 le5 |
+        变重了 bian4 zhong4 le5 | 背着书包 bei1 zhe5 shu1 bao1 |
         重说一遍 chong2 shuo1 yi1 bian4 | 漂不漂亮 piao4 bu4 piao4 liang5 | 这只猫 zhe4 zhi1 mao1
     """,
     "a parted verb keeps its readings": """
         请三天假 qing3 san1 tian1 jia4 | 睡了一觉 shui4 le5 yi1 jiao4 | 理个发 li3 ge5 fa4 |
-        给我水 gei3 wo3 shui3 | 拉着我的手 la1 zhe5 wo3 de5 shou3
+        给我水 gei3 wo3 shui3 | 拉着我的手 la1 zhe5 wo3 de5 shou3 |
+        打坏了 da3 huai4 le5
     """,
     "surnames": "曾先生 zeng1 xian1 sheng5 | 我姓解 wo3 xing4 xie4 | 他曾去过 ta1 ceng2 qu4 guo5",
     "儿 as a syllable": "无儿无女 wu2 er2 wu2 nv3 | 小鸟儿 xiao3 niaor3",
@@ -63,6 +65,7 @@ def test_characters_are_read_in_context(case):
         ("那个", 1, {4, 5}),
         ("小朋友", 2, {3, 5}),
         ("桌子上", 2, {4, 5}),
+        ("二十四", 1, {2, 5}),
         ("因为", 1, {2, 4, 5}),
         ("女孩子", 2, {5}),
         ("晚上", 1, {5}),
@@ -132,6 +135,11 @@ def test_scripts_convert_by_word():
     traditional = "頭髮和發現, 乾淨的麵條 (A), 一隻狗只怕颱風"
     assert hanzi.traditional(simplified) == traditional
     assert hanzi.simplified(traditional) == hanzi.simplified(simplified) == simplified
+
+
+def test_simplified_text_is_not_simplified_further():
+    text = "什么，打坏了，显著，" + "，".join(lexicon.listed())
+    assert hanzi.simplified(text) == text
 
 
 @pytest.mark.parametrize("typed", ["乾", "一隻狗", "颱風", "臺灣", "台灣", "裏面"])

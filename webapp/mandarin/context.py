@@ -60,6 +60,8 @@ def _as_half_of_verb(words: Sequence[str], i: int) -> str | None:
         # 给 and 着 are more than verbs, so 给我水 says nothing of 给水 jǐshuǐ.
         is_plain_verb = "V" in word_classes(verb) and word_classes(verb) <= {"V", "N", "M"}
         is_counted = last > first + 1 and words[last - 1] == "个"  # 理个发
+        if i == last and verb + noun not in lexicon.listed():  # 打坏 is not the rare dǎpī.
+            continue
         if (is_plain_verb or i == last) and (is_counted or _is_noun(noun)):
             for entry in cedict.entries(verb + noun):
                 said = entry.reading.split()

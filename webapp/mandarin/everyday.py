@@ -10,7 +10,7 @@ from webapp.mandarin.lexicon import Word
 from webapp.messages import N_
 
 SITUATIONS = {
-    "people": N_("People"),
+    "people": N_("With other people"),
     "home": N_("At home"),
     "food": N_("Food and drink"),
     "shopping": N_("Shopping"),

@@ -82,6 +82,8 @@ class _Place:
                 return Light.SOMETIMES
             case "过" if self.ends_word and not self.is_listed:  # 去过
                 return Light.SOMETIMES
+            case "十" if lead[-1] in NUMERALS and after in NUMERALS:  # 二十四
+                return Light.SOMETIMES
             case "是" if self.word == lead + "是" and lead in _BEFORE_LIGHT_SHI:
                 return Light.SOMETIMES
         return Light.NEVER

@@ -82,8 +82,9 @@ class _Phrase:
         if not self._is_third(i + 1):
             return self._third_before_neutral(i) if following.tone == NEUTRAL else (LOW,)
         join = self.joins[i]
-        pair = self._hanzi(i) + following.hanzi
-        if following.accepted & {1, 4} or pair in _STAYS_LOW:  # It may be no third: 好好 hǎohāo.
+        may_stay_low = self._hanzi(i) + following.hanzi in _STAYS_LOW  # 宝宝 bǎobao
+        may_be_other = following.accepted & {1, 4}  # 好好 hǎohāo
+        if may_be_other or (may_stay_low and NEUTRAL in following.accepted):
             return (RISING, LOW) if following.tone == LOW else (LOW, RISING)
         if join is Join.TIGHT:
             return (RISING,)

@@ -69,6 +69,8 @@ def word_classes(word: str) -> frozenset[str]:
 
     if set(word) <= NUMERALS:
         return frozenset({"Num"})
+    if word in ("了", "着", "得"):  # Verbs too, but seldom.
+        return frozenset({"Aux"})
     if official := lexicon.classes(word):
         return frozenset(official)
     tags = rjieba.tag(word, False)
@@ -196,11 +198,16 @@ def _is_easy(word: str) -> bool:
 
 
 def _is_already_simple(run: str, i: int) -> bool:
-    """么 and 著 are simplified characters too, which OpenCC would take for 幺 and 着."""
+    """OpenCC takes all text as traditional, and would turn 么, 坏 and 著 into 幺, 坯 and 着."""
     if run[i] != "著":
-        return run[i] == "么"
+        return run[i] in _listed_characters()
     pairs = (pair for pair in (run[max(i - 1, 0) : i + 1], run[i : i + 2]) if len(pair) == 2)
     return any("著" in entry.simplified for pair in pairs for entry in cedict.entries(pair))
+
+
+@cache
+def _listed_characters() -> frozenset[str]:
+    return frozenset("".join(lexicon.listed()))
 
 
 @cache
