@@ -29,10 +29,6 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(config, items):
-    # On a busy machine a click can beat the page's script, or the fake microphone can stall.
-    for item in items:
-        if item.get_closest_marker("browser"):
-            item.add_marker(pytest.mark.flaky(reruns=1))
     # Tests that start a server or choose their own engine gain nothing from a second engine.
     if config.getoption("--postgresql"):
         items[:] = [

@@ -1,44 +1,13 @@
 """Every route and socket event under every role. The rules are in support/access/."""
 
 import json
-import pkgutil
-from importlib import import_module
-from io import BytesIO
 from itertools import product
 from urllib.parse import urlsplit
 
 import pytest
 
-from tests.support import access
 from tests.support.access import ROLES, Event, Rule
-from tests.support.walk import Site
-from webapp.app import create_app
-
-TABLES = {
-    module.name: import_module(f"{access.__name__}.{module.name}")
-    for module in pkgutil.iter_modules(access.__path__)
-}
-
-
-def all_of(kind):
-    return [
-        pytest.param(rule, id=f"{name} {rule}")
-        for name, table in TABLES.items()
-        for rule in table.RULES
-        if isinstance(rule, kind)
-    ]
-
-
-@pytest.fixture(scope="module")
-def site(module_database, tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        for name, value in module_database.items():
-            patch.setenv(name, value)
-        # Installing voices then fails at once, and fetches nothing.
-        app = create_app({"TESTING": True, "VOICES_ADDRESS": str(tmp_path_factory.mktemp("none"))})
-    site = Site(app, [table.furnish for table in TABLES.values() if hasattr(table, "furnish")])
-    yield site
-    site.engine.dispose()
+from tests.support.walk import TABLES, all_of, send
 
 
 def without_rules(site, app):
@@ -71,16 +40,6 @@ def test_a_new_route_or_event_is_noticed(site, app):
     app.extensions["socketio"].on_event("new", lambda: {}, namespace="/attempts")
     new = without_rules(site, app) - without_rules(site, site.app)
     assert new == {("PUT", "/new"), ("/attempts", "new")}
-
-
-def send(site, client, rule):
-    method, address = site.filled(rule.request).split(" ", 1)
-    data = rule.data and {
-        name: (BytesIO(value), "file") if isinstance(value, bytes) else value
-        for name, value in site.filled(rule.data).items()
-    }
-    body = {"data": data} if rule.json is None else {"json": site.filled(rule.json)}
-    return client.open(address, method=method, buffered=True, **body)
 
 
 def outcome(rule, response):

@@ -14,6 +14,7 @@ from webapp.recording import stream, upload
 from webapp.server import pubsub, sockets
 from webapp.storage import database
 from webapp.web import chao_scale, errors, health, language, preferences, security, uploads, writing
+from webapp.web.transactions import TransactionalFlask
 
 
 def create_app(config: Mapping[str, object] | None = None) -> Flask:
@@ -23,7 +24,7 @@ def create_app(config: Mapping[str, object] | None = None) -> Flask:
     the address whose forwarded headers are believed. Every package in `webapp.features` is
     added by its own `views.init_app`.
     """
-    app = Flask(
+    app = TransactionalFlask(
         __name__,
         static_folder=shipped_folder("static"),
         template_folder=shipped_folder("templates"),

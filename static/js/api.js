@@ -16,12 +16,32 @@ export class Refused extends Error {}
 /** No answer came. The same request may work later. */
 export class Unreachable extends Error {}
 
-/** The JSON answer from a path under /api/. */
-export async function request(path, options = {}, timeoutMs = TIMEOUT_MS) {
+/** @returns {string} A name for one change. The server acts on it once, however often it comes. */
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** The keys of the changes under way, so that the same one made meanwhile is not a second. */
+const underWay = new Map();
+
+/**
+ * The JSON answer from a path under /api/.
+ * @param {string} path
+ * @param {RequestInit & {key?: string}} [options] Give a `key` if you may send it again.
+ */
+export function request(path, { key, ...options } = {}, timeoutMs = TIMEOUT_MS) {
+  // An upload says by its own id or address whether it is new.
+  if (!options.method || options.body instanceof FormData) return send(path, options, timeoutMs);
+  const change = `${options.method} ${path} ${options.body}`;
+  underWay.set(change, key ?? underWay.get(change) ?? newKey());
+  const named = { ...options, headers: { "Idempotency-Key": underWay.get(change) } };
+  return send(path, named, timeoutMs).finally(() => underWay.delete(change));
+}
+
+async function send(path, options, timeoutMs) {
   let response;
   try {
     const signal = AbortSignal.timeout(Math.round(timeoutMs));
-    response = await fetch(new URL(path, ROOT), { ...options, headers, signal });
+    const sent = { ...options, headers: { ...headers, ...options.headers }, signal };
+    response = await fetch(new URL(path, ROOT), sent);
     if (response.ok) return await response.json();
   } catch {
     throw new Unreachable(_("The server cannot be reached. Check your connection."));

@@ -26,6 +26,23 @@ export function icon(name, attributes = {}) {
   return svg("svg", { class: "icon", "aria-hidden": true, ...attributes }, symbol);
 }
 
+/** Longer than it takes to see that the screen has changed and hold back a tap. */
+const SETTLE_MS = 500;
+const settling = new WeakMap();
+
+/** After a screen has moved on, have its buttons ignore a press that was meant for the last one. */
+export function settle(/** @type {HTMLElement[]} */ ...buttons) {
+  for (const button of buttons) {
+    const mark = (on) => {
+      button.toggleAttribute("data-settling", on);
+      button.setAttribute("aria-disabled", on);
+    };
+    mark(true);
+    clearTimeout(settling.get(button));
+    settling.set(button, setTimeout(mark, SETTLE_MS, false));
+  }
+}
+
 /**
  * A message, with a button for each way out; the first is the main one.
  * @param {string} text

@@ -27,6 +27,7 @@ def teacher(new_page, server):
     """A teacher who has taken up an invitation and made a class."""
     with create_app({"DATA": server.data}).test_request_context():
         invitation = invitation_path("teacher", "Teacher")
+        db.session.commit()
         db.engine.dispose()
     page = new_page(timezone_id="Asia/Shanghai")
     page.goto(invitation)

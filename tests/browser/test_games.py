@@ -31,6 +31,7 @@ def clinician(new_page, server):
     """On the record of a child whose guardian has consented."""
     with create_app({"DATA": server.data}).test_request_context():
         invitation = invitation_path("clinician", "Clinician")
+        db.session.commit()
         db.engine.dispose()
     page = new_page()
     page.goto(invitation)

@@ -62,8 +62,10 @@ def check_page(page):
 def open_new_record(page, server):
     """Become a new clinician, and add a child."""
     with create_app({"DATA": server.data}).app_context():
-        page.goto(invitation_path("clinician", "Clinician"))
+        invitation = invitation_path("clinician", "Clinician")
+        db.session.commit()
         db.engine.dispose()
+    page.goto(invitation)
     enter(page, f"Clinician {secrets.token_hex(2)}")
     press(page, "Add a child")
     page.get_by_label("Pseudonym").fill("Child A")

@@ -18,6 +18,7 @@ from tests.support.harness import (
 )
 from tests.support.history import result_of
 from tests.support.visitor import Visitor
+from tests.support.walk import TABLES, Site
 from webapp.app import create_app
 from webapp.audio.decoding import decode
 from webapp.drills import attempt
@@ -34,6 +35,19 @@ def app(site_database):
     yield site
     with site.app_context():
         db.engine.dispose()
+
+
+@pytest.fixture(scope="module")
+def site(module_database, tmp_path_factory):
+    """A furnished site, for walking every route."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in module_database.items():
+            patch.setenv(name, value)
+        # Installing voices then fails at once, and fetches nothing.
+        app = create_app({"TESTING": True, "VOICES_ADDRESS": str(tmp_path_factory.mktemp("none"))})
+    site = Site(app, [table.furnish for table in TABLES.values() if hasattr(table, "furnish")])
+    yield site
+    site.engine.dispose()
 
 
 @pytest.fixture

@@ -1,21 +1,49 @@
 """A furnished site on which any actor can try anything, and which is then put back as it was."""
 
+import pkgutil
 import re
 import secrets
 from contextlib import contextmanager
+from importlib import import_module
 from io import BytesIO
 from zipfile import ZipFile, is_zipfile
 
+import pytest
 from flask import session
 from flask_wtf.csrf import generate_csrf
 from sqlalchemy import event
 
+from tests.support import access
 from tests.support.access import ROLES
 from tests.support.visitor import PASSWORD
 from webapp.accounts.credentials import hash_password
 from webapp.accounts.tables import Device, Person, digest
 from webapp.storage.base import Base
 from webapp.storage.database import db
+
+TABLES = {
+    module.name: import_module(f"{access.__name__}.{module.name}")
+    for module in pkgutil.iter_modules(access.__path__)
+}
+
+
+def all_of(kind):
+    return [
+        pytest.param(rule, id=f"{name} {rule}")
+        for name, table in TABLES.items()
+        for rule in table.RULES
+        if isinstance(rule, kind)
+    ]
+
+
+def send(site, client, rule, headers=None):
+    method, address = site.filled(rule.request).split(" ", 1)
+    data = rule.data and {
+        name: (BytesIO(value), "file") if isinstance(value, bytes) else value
+        for name, value in site.filled(rule.data).items()
+    }
+    body = {"data": data} if rule.json is None else {"json": site.filled(rule.json)}
+    return client.open(address, method=method, headers=headers, buffered=True, **body)
 
 
 class Site:
@@ -32,7 +60,7 @@ class Site:
                 self.values |= furnish(self) or {}
                 db.session.commit()
                 self.engine = db.engine
-        self._rows, self._has_committed = self._read(), False
+        self._rows, self._has_committed = self.read(), False
         event.listen(self.engine, "commit", lambda _: setattr(self, "_has_committed", True))
 
     def secret(self, text, known_to):
@@ -72,7 +100,7 @@ class Site:
             self._has_committed = False
 
     def has_changed(self):
-        return self._has_committed and self._read() != self._rows
+        return self._has_committed and self.read() != self._rows
 
     def _arrive(self, actor, password_hash):
         session["token"] = secrets.token_urlsafe()
@@ -84,7 +112,7 @@ class Site:
             db.session.add(Device(token_digest=digest(session["token"]), person=person))
             db.session.commit()
 
-    def _read(self):
+    def read(self):
         with self.engine.connect() as connection:
             return {
                 table: connection.execute(table.select().order_by(*table.primary_key)).all()

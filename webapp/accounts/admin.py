@@ -61,7 +61,6 @@ def invite() -> str:
 def withdraw(link_id: str) -> ResponseReturnValue:
     """Make an invitation's link useless."""
     db.session.execute(delete(Link).filter_by(id=link_id))
-    db.session.commit()
     flash(gettext("The invitation is withdrawn."))
     return redirect(url_for(".people"), 303)
 
@@ -95,7 +94,7 @@ def reset(person_id: str) -> str:
     other = _other(person_id)
     if holds_records(other):
         abort(403)
-    return _show_link(links.reset_path(other), other.name, links.RESET_LIFETIME.days)
+    return _show_link(links.issue_reset(other), other.name, links.RESET_LIFETIME.days)
 
 
 @blueprint.post("/people/<person_id>/delete")

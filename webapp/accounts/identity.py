@@ -6,12 +6,13 @@ A visitor has no rows until they first store something. Then they become a guest
 import secrets
 from collections.abc import Callable, Collection
 from datetime import timedelta
-from functools import wraps
+from functools import partial, wraps
 from typing import ParamSpec
 
 from flask import Flask, Request, abort, current_app, g, redirect, request, session, url_for
-from flask.sessions import SecureCookieSessionInterface
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
+from itsdangerous import BadSignature
 from sqlalchemy import delete, select
 from sqlalchemy.exc import IntegrityError
 
@@ -22,6 +23,7 @@ from webapp.server import sockets
 from webapp.server.pubsub import pubsub_of
 from webapp.storage.base import now
 from webapp.storage.database import db
+from webapp.web.transactions import after_commit, commit
 
 COOKIE_LIFETIME = timedelta(days=400)  # The most that browsers allow.
 
@@ -33,6 +35,15 @@ P = ParamSpec("P")
 class _Cookie(SecureCookieSessionInterface):
     def get_cookie_secure(self, app: Flask) -> bool:
         return request.is_secure
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        """Whatever its age. Flask would drop a cookie signed before the clock stepped back."""
+        signer = self.get_signing_serializer(app)
+        try:
+            cookie = request.cookies.get(self.get_cookie_name(app), "")
+            return signer and self.session_class(signer.loads(cookie))
+        except BadSignature:
+            return self.session_class()
 
 
 def init_app(app: Flask) -> None:
@@ -70,7 +81,7 @@ def stored_visitor() -> Person:
         allowance.count_guest()
         db.session.add(Device(token_digest=_token_digest(), person=Person(role="guest")))
         try:
-            db.session.commit()
+            commit()  # At once, so that no lock is held while their first attempt is scored.
         except IntegrityError:  # Another tab got here first, so use its guest.
             db.session.rollback()
         del g.visitor
@@ -90,23 +101,26 @@ def require_account(shown: object) -> None:
 
 
 def sign_in(person: Person, *, remember: bool) -> None:
-    """Act for this person from now on, under a new token. Commits."""
+    """Act for this person from now on, under a new token."""
     sign_out()
     db.session.add(Device(token_digest=_token_digest(), person=person))
-    db.session.commit()
+    db.session.flush()
     session.permanent = remember
     g.visitor = person
 
 
 def sign_out() -> None:
-    """Make this browser a stranger. Commits."""
-    revoke([_token_digest()])
+    """Make this browser a stranger."""
+    if visitor().id:
+        revoke([_token_digest()])
+    else:
+        current_app.extensions["hang_up"]([_token_digest()])
     session.clear()
     g.pop("visitor", None)
 
 
 def sign_out_everywhere(person: Person) -> None:
-    """Sign every one of their devices out. Commits."""
+    """Sign every one of their devices out."""
     revoke(devices_of(person))
 
 
@@ -116,15 +130,14 @@ def devices_of(person: Person) -> Collection[str]:
 
 
 def revoke(token_digests: Collection[str]) -> None:
-    """Sign these devices out and hang up their sockets. Commits."""
+    """Sign these devices out and hang up their sockets."""
     db.session.execute(delete(Device).where(Device.token_digest.in_(token_digests)))
-    db.session.commit()
     hang_up(token_digests)
 
 
 def hang_up(token_digests: Collection[str]) -> None:
-    """Close these devices' sockets, on every server."""
-    current_app.extensions["hang_up"](list(token_digests))
+    """Close these devices' sockets, on every server, once the change is committed."""
+    after_commit(partial(current_app.extensions["hang_up"], list(token_digests)))
 
 
 def _hang_up_here(token_digests: Collection[str]) -> None:

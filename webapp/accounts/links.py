@@ -9,6 +9,7 @@ from webapp.accounts.tables import Link, Person, Role, digest
 from webapp.messages import N_, InputError
 from webapp.storage.base import now
 from webapp.storage.database import db
+from webapp.web.transactions import commit
 
 INVITATION_LIFETIME = timedelta(days=7)
 RESET_LIFETIME = timedelta(days=2)
@@ -17,11 +18,16 @@ SPENT = N_("This link has been used, replaced or has expired. Ask for a new one.
 
 
 def setup_path() -> str | None:
-    """While there is no administrator, a link that makes one. It replaces any earlier one."""
+    """While there is no administrator, a link that makes one. It replaces any earlier one.
+
+    It is for a command, so it commits.
+    """
     if db.session.scalar(select(Person.id).filter_by(role="admin").limit(1)):
         return None
     db.session.execute(delete(Link).filter_by(purpose="setup"))
-    return _issue(Link(purpose="setup", role="admin"), INVITATION_LIFETIME)
+    path = _issue(Link(purpose="setup", role="admin"), INVITATION_LIFETIME)
+    commit()
+    return path
 
 
 def invitation_path(role: Role, note: str) -> str:
@@ -30,6 +36,13 @@ def invitation_path(role: Role, note: str) -> str:
 
 
 def reset_path(person: Person) -> str:
+    """`issue_reset` for a command, which commits."""
+    path = issue_reset(person)
+    commit()
+    return path
+
+
+def issue_reset(person: Person) -> str:
     """A link that lets this person choose a new password. It replaces any earlier one."""
     db.session.execute(delete(Link).filter_by(person_id=person.id))
     return _issue(Link(purpose="reset", person=person), RESET_LIFETIME)
@@ -54,5 +67,5 @@ def _issue(link: Link, lifetime: timedelta) -> str:
     link.token_digest, link.expires_at = digest(token), now() + lifetime
     db.session.execute(delete(Link).where(Link.expires_at <= now()))
     db.session.add(link)
-    db.session.commit()
+    db.session.flush()
     return f"link/{token}"

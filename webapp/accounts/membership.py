@@ -31,9 +31,8 @@ def create_account(name: str, password: str, invitation: Link | None = None) -> 
     person.name, person.username, person.password_hash = tidy_name(name), username, password_hash
     db.session.add(person)
     try:
-        db.session.commit()
+        db.session.flush()
     except IntegrityError as error:
-        db.session.rollback()
         raise InputError(N_("That username is taken. Choose another, or sign in.")) from error
     return person
 

@@ -7,6 +7,7 @@ from webapp.accounts.tables import Person
 from webapp.storage.database import db, purge_deleted
 from webapp.storage.schema import all_tables
 from webapp.storage.tables import Deletion
+from webapp.web.transactions import after_commit
 
 
 def visible_rows(person_id: str) -> dict[Table, ColumnElement[bool]]:
@@ -26,7 +27,7 @@ def visible_rows(person_id: str) -> dict[Table, ColumnElement[bool]]:
 
 
 def adopt(guest: Person, person: Person) -> None:
-    """Move a guest's rows to an account, whose own row stands where both have one. Commits."""
+    """Move a guest's rows to an account, whose own row stands where both have one."""
     guest.lock()
     person.lock()
     identity_tables = ("devices", "links")
@@ -42,11 +43,11 @@ def adopt(guest: Person, person: Person) -> None:
 
 
 def erase(person: Person) -> None:
-    """Delete the person and all that is theirs, from the database's files too. Commits."""
+    """Delete the person and all that is theirs, from the database's files too."""
     signals.checking_erasure.send(person)
     signals.erasing.send(person)
     devices = identity.devices_of(person)
     db.session.add(Deletion.of(person))
     db.session.execute(delete(Person).filter_by(id=person.id))
     identity.revoke(devices)
-    purge_deleted()
+    after_commit(purge_deleted)

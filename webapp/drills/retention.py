@@ -15,6 +15,8 @@ from webapp.drills.tables import Attempt, Recording
 from webapp.storage.base import now
 from webapp.storage.database import db, purge_deleted
 from webapp.storage.safety import tidy_copies
+from webapp.web import receipts
+from webapp.web.transactions import commit
 
 SWEEP_EVERY_S = 3600
 BATCH_ROWS = 100
@@ -31,8 +33,10 @@ class Retention:
     guest_days: int | None = None
 
     def sweep(self) -> None:
-        """Delete what is older, and safety copies that have expired."""
+        """Delete what is older, and safety copies and receipts that have expired."""
         tidy_copies(db.engine, current_app.config["DATA"])
+        receipts.sweep()
+        commit()
         if self.recording_days:
             _delete_recordings(timedelta(days=self.recording_days))
         if self.guest_days:
@@ -56,7 +60,7 @@ def _delete_recordings(age: timedelta) -> None:
     for start in range(0, len(ids), BATCH_ROWS):
         batch = ids[start : start + BATCH_ROWS]
         db.session.execute(delete(Recording).where(Recording.attempt_id.in_(batch)))
-        db.session.commit()
+        commit()
         time.sleep(PAUSE_S)
     if ids:
         purge_deleted()
@@ -66,4 +70,5 @@ def _delete_guests(idle: timedelta) -> None:
     gone = select(Person).where(Person.role == "guest", Person.active_at < now() - idle)
     while guest := db.session.scalar(gone.limit(1)):
         ownership.erase(guest)
+        commit()
         time.sleep(PAUSE_S)

@@ -1,6 +1,6 @@
 """Spaced review: every word that a person says gets a card, which FSRS schedules by the day."""
 
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 
 import fsrs
 from sqlalchemy import Select, func, select
@@ -9,9 +9,13 @@ from webapp.accounts.tables import Person
 from webapp.drills.sources import item_of
 from webapp.drills.tables import Attempt, Card
 from webapp.mandarin.drill import Item
+from webapp.storage.base import now
 from webapp.storage.database import db
 
 ROUND_WORDS = 30
+# Time zones differ by up to 26 hours. A card reviewed further ahead than this was dated by a wrong
+# clock: it is due now, and starts afresh.
+FURTHEST_AHEAD = timedelta(days=2)
 
 # No steps within a day: the practice page already invites another try at once.
 SCHEDULER = fsrs.Scheduler(learning_steps=(), relearning_steps=(), maximum_interval=365)
@@ -31,7 +35,7 @@ def count(*attempts: Attempt) -> None:
     for attempt in attempts:
         attempt.counted = True
         card = cards.get((attempt.hanzi, attempt.pinyin))
-        if not card or card.reviewed_on < attempt.day:
+        if not card or card.reviewed_on < attempt.day or _is_misdated(card):
             cards[attempt.hanzi, attempt.pinyin] = _reviewed(card, attempt)
 
 
@@ -65,7 +69,14 @@ def next_due(person: Person) -> date | None:
 
 
 def _due(person: Person) -> Select[Card]:
-    return select(Card).where(Card.person_id == person.id, Card.due_on <= person.today())
+    misdated = Card.reviewed_on > now().date() + FURTHEST_AHEAD
+    return select(Card).where(
+        Card.person_id == person.id, (Card.due_on <= person.today()) | misdated
+    )
+
+
+def _is_misdated(card: Card) -> bool:
+    return card.reviewed_on > now().date() + FURTHEST_AHEAD
 
 
 def _rating(attempt: Attempt) -> fsrs.Rating:
@@ -75,7 +86,7 @@ def _rating(attempt: Attempt) -> fsrs.Rating:
 
 
 def _memory(card: Card | None) -> fsrs.Card:
-    if card is None:
+    if card is None or _is_misdated(card):
         return fsrs.Card(card_id=0)
     return fsrs.Card(
         card_id=0,

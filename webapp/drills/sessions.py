@@ -16,7 +16,7 @@ from webapp.storage.database import db
 def open_session(
     kind: str, title: str, items: Iterable[Item], *, withholds: bool = False
 ) -> DrillSession:
-    """Fix these items for the visitor, closing their last drill session of this kind. Commits.
+    """Fix these items for the visitor, closing their last drill session of this kind.
 
     `title` is an `N_` sentence.
     """
@@ -29,7 +29,7 @@ def open_session(
         person_id=person.id, kind=kind, title=title, withholds=withholds, items=fields
     )
     db.session.add(drill_session)
-    db.session.commit()
+    db.session.flush()
     return drill_session
 
 
@@ -40,9 +40,9 @@ def own_session(session_id: str) -> DrillSession:
 
 
 def close_session(drill_session: DrillSession) -> None:
-    """Take no more attempts, and let those that were withheld be seen and counted. Commits."""
+    """Take no more attempts, and let those that were withheld be seen and counted."""
     db.session.get_one(Person, drill_session.person_id).lock()
     db.session.refresh(drill_session)
     review.count(*(attempt for attempt in drill_session.attempts if attempt.withheld))
     drill_session.closed_at = drill_session.closed_at or now()
-    db.session.commit()
+    db.session.flush()

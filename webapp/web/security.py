@@ -1,6 +1,7 @@
 """Headers that confine what a page may do, and the check that a change came from our page."""
 
 import mimetypes
+import secrets
 from collections.abc import Iterable
 from typing import TypeVar
 from wsgiref.types import StartResponse, WSGIEnvironment
@@ -21,6 +22,7 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+FORM_TYPE = "application/x-www-form-urlencoded"
 MAX_FORM_BYTES = 500_000
 MAX_LARGE_FORM_BYTES = 5_000_000  # A character can take nine bytes.
 
@@ -32,7 +34,7 @@ def init_app(app: Flask) -> None:
     # The Windows registry often calls scripts plain text, which browsers then refuse to run.
     mimetypes.add_type("text/javascript", ".js")
     app.after_request(_add_headers)
-    app.before_request(_check_csrf)
+    app.before_request(_limit_form)
     app.config["WTF_CSRF_TIME_LIMIT"] = None  # A page may stay open for days.
     app.jinja_env.globals.update(csrf_token=generate_csrf, csrf_field=_csrf_field)
 
@@ -58,24 +60,35 @@ def large_form(view: View) -> View:
     return view
 
 
-def _csrf_field() -> Markup:
-    return Markup('<input type="hidden" name="csrf_token" value="{}">').format(generate_csrf())
+def is_change() -> bool:
+    """Whether the request is one that may change something."""
+    return request.method not in ("GET", "HEAD", "OPTIONS") and not request.routing_exception
 
 
-def _check_csrf() -> None:
+def check_csrf() -> None:
     """An upload sends its token as a header: its body is not read until it has its turn."""
-    if request.method in ("GET", "HEAD", "OPTIONS") or request.routing_exception:
-        return
     token = request.headers.get("X-CSRF-Token")
-    if request.mimetype == "application/x-www-form-urlencoded":
-        view = current_app.view_functions[request.endpoint or ""]
-        limit = getattr(view, "max_form_bytes", MAX_FORM_BYTES)
-        request.max_content_length = request.max_form_memory_size = limit
+    if request.mimetype == FORM_TYPE:
         token = token or request.form.get("csrf_token")
     try:
         validate_csrf(token)
     except ValidationError:
         abort(400)
+
+
+def _csrf_field() -> Markup:
+    """With the id by which `receipts` knows the form again. Firefox must not refill that."""
+    return Markup(
+        '<input type="hidden" name="csrf_token" value="{}">'
+        '<input type="hidden" name="form_id" value="{}" autocomplete="off">'
+    ).format(generate_csrf(), secrets.token_urlsafe(16))
+
+
+def _limit_form() -> None:
+    if is_change() and request.mimetype == FORM_TYPE:
+        view = current_app.view_functions[request.endpoint or ""]
+        limit = getattr(view, "max_form_bytes", MAX_FORM_BYTES)
+        request.max_content_length = request.max_form_memory_size = limit
 
 
 def _add_headers(response: Response) -> Response:

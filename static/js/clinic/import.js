@@ -1,6 +1,6 @@
 /** Importing a visit's recordings: a preview, then each file in a request of its own. */
 
-import { Refused, request } from "../api.js";
+import { newKey, Refused, request } from "../api.js";
 import { html, icon, notice } from "../elements.js";
 import { _ } from "../i18n.js";
 import { partsOf, post, written } from "./page.js";
@@ -26,6 +26,7 @@ const byName = new Intl.Collator(undefined, { numeric: true });
 let entries = [];
 /** @type {{id: string, url: string}|undefined} */
 let visit;
+const visitKey = newKey();
 let previews = 0;
 
 const waiting = () => entries.filter(({ error, isKept }) => !error && !isKept);
@@ -132,7 +133,7 @@ form.addEventListener("submit", async (event) => {
   parts.settings.disabled = parts.start.disabled = true;
   try {
     const fields = { day: inputs.day.value, note: inputs.note.value };
-    visit ??= await post(`children/${form.dataset.child}/imports`, fields);
+    visit ??= await post(`children/${form.dataset.child}/imports`, fields, visitKey);
     await sendAll();
     show(html("b", {}, summary()));
     parts.start.hidden = true;

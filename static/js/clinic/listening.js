@@ -73,4 +73,5 @@ parts.main.addEventListener("click", async () => {
 for (const choice of [...sides, "skip"]) {
   parts[choice].addEventListener("click", () => answer(choice));
 }
-pace.pause();
+// Only then is its button enabled, and able to take the focus.
+document.addEventListener("DOMContentLoaded", () => pace.pause());

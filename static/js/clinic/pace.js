@@ -1,7 +1,7 @@
 /** A run of steps that the adult paces: its paused, running and finished screens. */
 
 import { keepAwake } from "../awake.js";
-import { notice } from "../elements.js";
+import { notice, settle } from "../elements.js";
 import { _ } from "../i18n.js";
 import { onShortcut } from "../keys.js";
 
@@ -56,6 +56,7 @@ export class Pace {
     progress.value = at;
     status.replaceChildren();
     this.#listeners.onStep();
+    settle(main, this.#parts.skip);
     main.focus({ preventScroll: true });
   }
 

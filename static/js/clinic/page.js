@@ -7,9 +7,9 @@ import { CHARACTERS, html, PHONETIC } from "../elements.js";
 export const partsOf = (root) =>
   Object.fromEntries([...root.querySelectorAll("[data-part]")].map((p) => [p.dataset.part, p]));
 
-/** @type {(path: string, fields?: Record<string, string>) => Promise<any>} */
-export const post = (path, fields = {}) =>
-  request(`clinic/${path}`, { method: "POST", body: new URLSearchParams(fields) });
+/** @type {(path: string, fields?: Record<string, string>, key?: string) => Promise<any>} */
+export const post = (path, fields = {}, key = undefined) =>
+  request(`clinic/${path}`, { method: "POST", body: new URLSearchParams(fields), key });
 
 /** @param {{characters: string, phonetic: string}} word */
 export function written({ characters, phonetic }) {

@@ -130,4 +130,5 @@ for (const choice of choices) {
     }
   });
 }
-pace.pause();
+// Only then is its button enabled, and able to take the focus.
+document.addEventListener("DOMContentLoaded", () => pace.pause());

@@ -1,6 +1,6 @@
 /** A round of listening questions: hear, choose, compare, go on. */
 
-import { request } from "../api.js";
+import { request, Unreachable } from "../api.js";
 import { audioContext } from "../audio/context.js";
 import { silence } from "../audio/player.js";
 import { ContourChart } from "../chart.js";
@@ -8,6 +8,7 @@ import { html, notice } from "../elements.js";
 import { _ } from "../i18n.js";
 import { onShortcut } from "../keys.js";
 import { Model } from "../model.js";
+import { outbox, post } from "../outbox.js";
 import { promptLines } from "../prompt.js";
 import { verdictMark } from "../result.js";
 
@@ -107,12 +108,14 @@ function choose(index) {
 /** @param {Question} question */
 function keep({ answer, chosen }) {
   const offset = -new Date().getTimezoneOffset();
-  const body = new URLSearchParams({ answer, chosen, utc_offset_min: offset });
-  request(`listening/${drill}`, { method: "POST", body }).then(
-    () => find("#error").replaceChildren(),
-    (error) => find("#error").replaceChildren(notice(error.message)),
-  );
+  post(`listening/${drill}`, { answer, chosen, utc_offset_min: offset });
 }
+
+outbox.addEventListener("sent", () => find("#error").replaceChildren());
+outbox.addEventListener("error", ({ detail: error }) => {
+  const kept = _("No connection. Your answers are kept, and will be sent when it is back.");
+  find("#error").replaceChildren(notice(error instanceof Unreachable ? kept : error.message));
+});
 
 function reveal(prompt) {
   find("#answer").hidden = false;

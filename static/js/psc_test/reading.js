@@ -1,7 +1,7 @@
 /** Reading a form against the clock: each word is one attempt, and the next begins at once. */
 
 import { keepAwake } from "../awake.js";
-import { notice } from "../elements.js";
+import { notice, settle } from "../elements.js";
 import { _ } from "../i18n.js";
 import { onShortcut } from "../keys.js";
 import { promptLines } from "../prompt.js";
@@ -74,6 +74,7 @@ export function readForm({ seconds, prompts }, { readings }) {
     find("#count").textContent = _("%(number)s of %(total)s", { number: at + 1, total });
     find("#reading progress").value = at / total;
     find("#trouble").replaceChildren();
+    settle(find("#onward"));
     listen();
   }
 
@@ -92,6 +93,7 @@ export function readForm({ seconds, prompts }, { readings }) {
 
   function end() {
     over = true;
+    find("#confirmation").close();
     clearInterval(clock);
     recorder.cancel();
     keepAwake(false);
@@ -106,7 +108,7 @@ export function readForm({ seconds, prompts }, { readings }) {
   onShortcut((key, event) => {
     if (over || key !== " " || event.target.closest("button")) return;
     event.preventDefault();
-    if (!event.repeat) onward();
+    if (!event.repeat) find("#onward").click();
   });
   keepAwake(true);
   find("#reading").focus();

@@ -17,6 +17,7 @@ from webapp.messages import N_, InputError
 from webapp.storage.base import now
 from webapp.storage.database import db
 from webapp.web.forms import tidy_note
+from webapp.web.transactions import commit
 
 MAX_WORDS = 500
 MAX_TRIES = 10
@@ -33,7 +34,7 @@ def create_assignment(
     students: Sequence[Student] | None = None,
     instructions: str = "",
 ) -> Assignment:
-    """Give these words to some students, or to the whole class. `tries` makes a test. Commits."""
+    """Give these words to some students, or to the whole class. `tries` makes a test."""
     require_active(classroom)
     if not 0 < len(items) <= MAX_WORDS:
         raise InputError(
@@ -54,7 +55,7 @@ def create_assignment(
     )
     describe(assignment, title, instructions, students)
     db.session.add(assignment)
-    db.session.commit()
+    db.session.flush()
     return assignment
 
 
@@ -72,28 +73,34 @@ def describe(
 
 
 def release(assignment: Assignment) -> None:
-    """End a test, and let its students see their verdicts. Commits."""
+    """End a test, and let its students see their verdicts.
+
+    A class has too many attempts for one transaction, so it commits before each student. Doing
+    it again changes nothing.
+    """
     assignment.released_at = assignment.released_at or now()
-    db.session.commit()
+    worked_s = 0.0
     for student in assignment.classroom.students:
+        commit()
+        # SQLite has no queue for its one writer: others get in only if they find it free.
+        time.sleep(worked_s / 2)
         started = time.monotonic()
         show_verdicts(student, assignment)
-        # SQLite has no queue for its one writer: others get in only if they find it free.
-        time.sleep((time.monotonic() - started) / 2)
+        worked_s = time.monotonic() - started
 
 
 def delete_assignment(assignment: Assignment) -> None:
-    """Delete it with its marks. Each student keeps their attempts, as practice. Commits."""
+    """Delete it with its marks. Each student keeps their attempts, as practice."""
     if assignment.is_test:
         release(assignment)
     if assignment.media_list:
         editing.discard(assignment.media_list)
     db.session.execute(delete(Assignment).filter_by(id=assignment.id))
-    db.session.commit()
+    db.session.flush()
 
 
 def show_verdicts(student: Student, assignment: Assignment | None = None) -> None:
-    """Count a student's withheld attempts, at one assignment or all, as progress. Commits."""
+    """Count a student's withheld attempts, at one assignment or all, as progress."""
     withheld = (
         select(Attempt)
         .filter_by(counted=False, status="scored")
@@ -106,4 +113,4 @@ def show_verdicts(student: Student, assignment: Assignment | None = None) -> Non
         withheld = withheld.where(Answer.assignment_id == assignment.id)
     student.person.lock()
     review.count(*db.session.scalars(withheld))
-    db.session.commit()
+    db.session.flush()

@@ -27,12 +27,12 @@ NAME_TAKEN = N_(
 
 
 def create_class(teacher: Person, name: str, time_zone: str) -> Classroom:
-    """A class with no students. Commits."""
+    """A class with no students."""
     classroom = Classroom(teacher_id=teacher.id)
     describe(classroom, name, time_zone)
     renew_code(classroom)
     db.session.add(classroom)
-    db.session.commit()
+    db.session.flush()
     return classroom
 
 
@@ -58,7 +58,7 @@ def renew_code(classroom: Classroom) -> None:
 
 
 def add_students(classroom: Classroom, names: Iterable[str]) -> list[Student]:
-    """Give an account to each name that the class lacks. Commits."""
+    """Give an account to each name that the class lacks."""
     known = {student.folded_name for student in _locked_students(classroom)}
     added = []
     for name in names:
@@ -71,7 +71,7 @@ def add_students(classroom: Classroom, names: Iterable[str]) -> list[Student]:
 
 
 def join(classroom: Classroom, name: str, account: Person | None) -> Student:
-    """A new place, for this account or a new one. No name leads to an old place. Commits."""
+    """A new place, for this account or a new one. No name leads to an old place."""
     students = _locked_students(classroom)
     student = _place(classroom, name, account)
     if any(other.folded_name == student.folded_name for other in students):
@@ -84,14 +84,14 @@ def join(classroom: Classroom, name: str, account: Person | None) -> Student:
 
 
 def rename(student: Student, name: str) -> None:
-    """Change the name by which the class knows them. Commits."""
+    """Change the name by which the class knows them."""
     others = [other for other in _locked_students(student.classroom) if other is not student]
     if any(other.folded_name == username_of(name) for other in others):
         raise InputError(N_("Someone in this class already has that name."))
     student.name, student.folded_name = tidy_name(name), username_of(name)
     if not student.has_own_account:
         student.person.name = student.name
-    db.session.commit()
+    db.session.flush()
 
 
 def new_key(student: Student) -> str:
@@ -104,33 +104,33 @@ def new_key(student: Student) -> str:
 
 
 def reset_access(student: Student) -> str:
-    """A new key, and every one of their devices signed out. Commits."""
+    """A new key, and every one of their devices signed out."""
     key = new_key(student)
     identity.sign_out_everywhere(student.person)
     return key
 
 
 def remove(student: Student) -> None:
-    """Delete their place and their marks, and their account if the class made it. Commits."""
+    """Delete their place and their marks, and their account if the class made it."""
     if not student.has_own_account:
         ownership.erase(student.person)
         return
     show_verdicts(student)
     db.session.add(Deletion.of(student))
     db.session.execute(delete(Student).filter_by(id=student.id))
-    db.session.commit()
+    db.session.flush()
     identity.hang_up(identity.devices_of(student.person))
 
 
 def delete_class(classroom: Classroom) -> None:
-    """Remove every student, then the class and its assignments. Commits."""
+    """Remove every student, then the class and its assignments."""
     for student in classroom.students:
         remove(student)
     db.session.expire(classroom)
     for assignment in classroom.assignments:
         delete_assignment(assignment)
     db.session.execute(delete(Classroom).filter_by(id=classroom.id))
-    db.session.commit()
+    db.session.flush()
 
 
 @signals.erasing.connect
@@ -161,5 +161,5 @@ def _admit(students: list[Student], total: int) -> None:
     if total > MAX_STUDENTS:
         raise InputError(N_("A class can have %(limit)s students."), limit=MAX_STUDENTS)
     db.session.add_all(students)
-    db.session.commit()
+    db.session.flush()
     db.session.expire_all()

@@ -9,6 +9,7 @@ from webapp.features.clinic.tables import Access, Action, Child, ChildClinician,
 from webapp.messages import N_, InputError
 from webapp.storage.base import now
 from webapp.storage.database import db
+from webapp.web.transactions import commit
 
 # Requests this close together make one line, but each of `ALWAYS_LOGGED` has its own.
 SAME_LINE_WITHIN = timedelta(minutes=10)
@@ -27,14 +28,14 @@ def own_children() -> Select[Child]:
 def own_child(child_id: str, action: Action = "view", detail: str = "") -> Child:
     """One of the visitor's children, or a 404. Logs the action and commits, so call it first."""
     child = db.one_or_abort(own_children().filter_by(id=child_id))
-    log(child.id, action, detail)
+    log_access(child.id, action, detail)
     return child
 
 
 def own_visit(visit_id: str, action: Action = "view", detail: str = "") -> Visit:
     """Like `own_child`, for a visit."""
     visit = db.one_or_abort(_own_visits().filter_by(id=visit_id))
-    log(visit.child_id, action, detail)
+    log_access(visit.child_id, action, detail)
     return visit
 
 
@@ -42,12 +43,18 @@ def own_token(token_id: str, action: Action = "review") -> VisitToken:
     """Like `own_child`, for a token."""
     named = select(VisitToken).filter_by(id=token_id).join(Visit)
     token = db.one_or_abort(named.where(Visit.child_id.in_(_own_ids())))
-    log(token.visit.child_id, action)
+    log_access(token.visit.child_id, action)
     return token
 
 
+def log_access(child_id: str, action: Action, detail: str = "") -> None:
+    """Log and commit at once: the visitor has seen the record, even if what follows is refused."""
+    log(child_id, action, detail)
+    commit()
+
+
 def log(child_id: str, action: Action, detail: str = "") -> None:
-    """Note what the visitor did with a record. Commits.
+    """Note what the visitor did with a record, in the transaction that does it.
 
     `detail` is an `N_` sentence or a colleague's name. It outlives the record.
     """
@@ -55,7 +62,6 @@ def log(child_id: str, action: Action, detail: str = "") -> None:
     recent = select(Access.id).filter_by(**line).where(Access.at > now() - SAME_LINE_WITHIN)
     if action in ALWAYS_LOGGED or not db.session.scalar(recent.limit(1)):
         db.session.add(Access(**line, actor_name=visitor().name))
-    db.session.commit()
 
 
 def lock(child: Child) -> None:

@@ -22,7 +22,7 @@ XU_SYLLABLES = (
 
 
 def start_visit(child: Child, form: Mapping[str, str]) -> Visit:
-    """A visit as the form describes it. Commits."""
+    """A visit as the form describes it."""
     require_consent(child)
     protocol = records.chosen(form["protocol"], PROTOCOL_NAMES)
     items = _items(protocol, form.get("set", ""))
@@ -36,7 +36,7 @@ def start_visit(child: Child, form: Mapping[str, str]) -> Visit:
         trials=listening_trials() if protocol == "listening" else [],
     )
     db.session.add(visit)
-    db.session.commit()
+    db.session.flush()
     return visit
 
 

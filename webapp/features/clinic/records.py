@@ -18,6 +18,7 @@ from webapp.storage.database import db, purge_deleted
 from webapp.storage.tables import Deletion
 from webapp.web.errors import MALFORMED
 from webapp.web.forms import tidy_note
+from webapp.web.transactions import after_commit
 
 MAX_AGE_YEARS = 30
 
@@ -29,7 +30,7 @@ Choice = TypeVar("Choice", bound=str)
 
 
 def create(form: Mapping[str, str]) -> Child:
-    """A record that only the visitor can open. Commits."""
+    """A record that only the visitor can open."""
     child = Child(clinicians=[visitor()], **_fields(form, None))
     db.session.add(child)
     db.session.flush()
@@ -38,7 +39,7 @@ def create(form: Mapping[str, str]) -> Child:
 
 
 def update(child: Child, form: Mapping[str, str]) -> None:
-    """Take the form's values. Commits."""
+    """Take the form's values."""
     fields = _fields(form, child)
     if child.reference and not (fields["reference"] and fields["consent_on"]):
         child_leaving.send(child)
@@ -50,7 +51,7 @@ def update(child: Child, form: Mapping[str, str]) -> None:
 
 
 def share(child: Child, username: str) -> Person:
-    """Give a colleague the same rights as the visitor's. Commits."""
+    """Give a colleague the same rights as the visitor's."""
     colleague = find_account(username)
     if not colleague or colleague.role != "clinician":
         raise InputError(N_("No clinician has the username “%(name)s”."), name=username.strip())
@@ -61,7 +62,7 @@ def share(child: Child, username: str) -> Person:
 
 
 def unshare(child: Child, clinician_id: str) -> None:
-    """Take a clinician off the record, as long as another stays. Commits."""
+    """Take a clinician off the record, as long as another stays."""
     lock(child)
     for leaving in [each for each in child.clinicians if each.id == clinician_id]:
         child.clinicians.remove(leaving)
@@ -71,7 +72,7 @@ def unshare(child: Child, clinician_id: str) -> None:
 
 
 def delete_child(child: Child, typed_pseudonym: str) -> None:
-    """Delete the record and every recording in it, from the database's files too. Commits."""
+    """Delete the record and every recording in it, from the database's files too."""
     if tidy_name(typed_pseudonym).casefold() != child.pseudonym.casefold():
         raise InputError(N_("That is not this child’s pseudonym, so nothing was deleted."))
     child_leaving.send(child)
@@ -153,4 +154,4 @@ def _erase(row: Child | Visit, child_id: str, what: str) -> None:
     db.session.add(Deletion.of(row))
     db.session.delete(row)
     log(child_id, "delete", what)
-    purge_deleted()
+    after_commit(purge_deleted)

@@ -9,7 +9,7 @@ from sqlalchemy import delete, select
 
 from webapp.features.classroom.access import require_active, taught_class, teachers_only
 from webapp.features.classroom.tables import Student
-from webapp.features.clinic.access import clinicians_only, own_child
+from webapp.features.clinic.access import clinicians_only, log, own_child
 from webapp.features.games import players, tasks
 from webapp.features.games.tables import Task
 from webapp.messages import N_
@@ -40,7 +40,8 @@ def for_child(child_id: str) -> ResponseReturnValue:
 @clinicians_only
 def make_link(child_id: str) -> str:
     """Show a new home link. Only its digest is kept, so it is shown this once."""
-    child = own_child(child_id, "share", N_("Made a home link"))
+    child = own_child(child_id)
+    log(child.id, "share", N_("Made a home link"))
     address = url_for("games.home", token=players.issue_home_link(child), _external=True)
     return render_template("games/for_child.html", child=child, address=address)
 
@@ -49,7 +50,8 @@ def make_link(child_id: str) -> str:
 @clinicians_only
 def withdraw_link(child_id: str) -> ResponseReturnValue:
     """End the home link, for a game under way too."""
-    players.withdraw_home_link(own_child(child_id, "share", N_("Withdrew the home link")))
+    players.withdraw_home_link(own_child(child_id))
+    log(child_id, "share", N_("Withdrew the home link"))
     flash(gettext("The home link no longer works."))
     return redirect(url_for(".for_child", child_id=child_id))
 
@@ -82,7 +84,6 @@ def _task_page(
     def act() -> ResponseReturnValue:
         if task_id := request.form.get("remove"):
             db.session.execute(delete(Task).filter_by(id=task_id, **owner))
-            db.session.commit()
         else:
             give()
         return redirect(request.path)

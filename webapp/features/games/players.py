@@ -80,18 +80,18 @@ def home_link(child: Child) -> HomeLink | None:
 
 
 def issue_home_link(child: Child) -> str:
-    """The token of a new link, which replaces any earlier one. Commits."""
+    """The token of a new link, which replaces any earlier one."""
     require_consent(child)
     token = secrets.token_urlsafe(24)
     withdraw_home_link(child)
     db.session.add(HomeLink(child_id=child.id, token_digest=digest(token)))
-    db.session.commit()
+    db.session.flush()
     return token
 
 
 def withdraw_home_link(child: Child) -> None:
-    """End it for good: restoring a backup does not bring it back. Commits."""
+    """End it for good: restoring a backup does not bring it back."""
     if link := home_link(child):
         db.session.add(Deletion.of(link))
         db.session.delete(link)
-        db.session.commit()
+        db.session.flush()

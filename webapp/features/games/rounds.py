@@ -18,7 +18,7 @@ from webapp.storage.database import db
 
 
 def start_round(player: Player, level: str | None, task: Task | None, day: date) -> Round:
-    """A round of a task, or else at a level, or else at the level that suits them. Commits."""
+    """A round of a task, or else at a level, or else at the level that suits them."""
     level = (task.level if task else level) or history.level_of(player)
     needs = history.needs(player, map(int, task.tones) if task else FULL_TONES)
     round_ = Round(
@@ -31,7 +31,7 @@ def start_round(player: Player, level: str | None, task: Task | None, day: date)
         day=day,
     )
     db.session.add(round_)
-    db.session.commit()
+    db.session.flush()
     return round_
 
 

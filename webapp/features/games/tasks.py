@@ -45,7 +45,7 @@ class TaskProgress:
 
 
 def give(form: MultiDict[str, str], student: Student | None = None, **owner: str) -> None:
-    """Store the form's task for the `child_id` or `class_id`. Commits."""
+    """Store the form's task for the `child_id` or `class_id`."""
     level = form.get("level") or None
     tones = "".join(tone for tone in "1234" if tone in form.getlist("tone"))
     rounds = form.get("rounds", 0, type=int)
@@ -58,7 +58,7 @@ def give(form: MultiDict[str, str], student: Student | None = None, **owner: str
     if len(given(**owner)) >= MAX_TASKS:
         raise InputError(N_("There are %(limit)s games already. Remove one."), limit=MAX_TASKS)
     db.session.add(Task(level=level, tones=tones, rounds=rounds, student=student, **owner))
-    db.session.commit()
+    db.session.flush()
 
 
 def given(**owner: str) -> Sequence[Task]:

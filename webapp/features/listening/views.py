@@ -58,7 +58,6 @@ def keep_answer(drill: str) -> dict[str, Any]:
             person_id=person.id, day=person.today(), drill=drill, answer=answer, chosen=chosen
         )
     )
-    db.session.commit()
     return {}
 
 

@@ -1,4 +1,4 @@
-"""Changes to a list. The caller commits."""
+"""Changes to a list."""
 
 from collections.abc import Mapping, Sequence
 

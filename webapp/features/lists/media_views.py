@@ -16,6 +16,7 @@ from webapp.drills.tables import ListPicture, ListRecording, ListWord, WordList
 from webapp.features.lists import media
 from webapp.messages import N_, InputError
 from webapp.storage.database import db, purge_deleted
+from webapp.web.transactions import after_commit
 from webapp.web.uploads import uploaded_file
 
 blueprint = Blueprint("media", __name__, url_prefix="/api")
@@ -46,7 +47,6 @@ def add_recording(word_id: str) -> dict[str, Any]:
     word = _own_with_account(word_id)
     with uploaded_file("file") as file:
         result = media.keep_recording(visitor(), word, decode(file))
-    db.session.commit()
     if result.accepted:
         return {"note": gettext("Recording saved. The scorer passes it.")}
     doubt = gettext("Recording saved, but the scorer would not pass it.")
@@ -59,7 +59,6 @@ def add_picture(word_id: str) -> dict[str, Any]:
     word = _own_with_account(word_id)
     with uploaded_file("file") as file:
         media.keep_picture(visitor(), word, file)
-    db.session.commit()
     address = url_for(".own_picture", word_id=word.id, version=word.picture_id)
     return {"note": gettext("Picture saved."), "picture": address}
 
@@ -69,8 +68,7 @@ def remove(word_id: str, kind: str) -> dict[str, Any]:
     """Take one of them off the word."""
     setattr(_own(word_id), f"{kind}_id", None)
     media.collect(visitor().id)
-    db.session.commit()
-    purge_deleted()
+    after_commit(purge_deleted)
     return {"note": gettext("Removed.")}
 
 

@@ -127,7 +127,6 @@ def export(list_id: str, kind: str) -> Response:
 def delete(list_id: str) -> ResponseReturnValue:
     """Delete a list. Attempts on its words stay, and so do assignments made from it."""
     editing.discard(_own(list_id))
-    db.session.commit()
     flash(gettext("The list is deleted."))
     return redirect(url_for(".index"), 303)
 
@@ -166,9 +165,8 @@ def _change_words(word_list: WordList) -> None:
 
 
 def _save(word_list: WordList, reading: Reading[WordEntry]) -> ResponseReturnValue:
-    """Add the words and commit. Those that could not be read stay in the box, to be mended."""
+    """Add the words. Those that could not be read stay in the box, to be mended."""
     added = editing.add_words(word_list, [entry for _, entry in reading.found])
-    db.session.commit()
     problems = reading.problems
     onward = ONWARD.get(request.form.get("then", ""))
     if onward and not problems and word_list.words:

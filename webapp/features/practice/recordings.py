@@ -25,5 +25,4 @@ def audio(attempt_id: str) -> Response:
 def forget_voice() -> dict[str, None]:
     """Learn their range afresh."""
     visitor().voice = None
-    db.session.commit()
     return {"profile": None}

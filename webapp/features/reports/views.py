@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 
 from webapp.audio.pitch import to_hz
 from webapp.features.clinic import tables, tokens
-from webapp.features.clinic.access import clinicians_only, log, own_child, own_visit
+from webapp.features.clinic.access import clinicians_only, log_access, own_child, own_visit
 from webapp.features.reports import charts, exports, reference
 from webapp.features.reports.speech import CONTRASTS
 from webapp.features.reports.visits import GUESSING, History, stale_tokens
@@ -78,7 +78,6 @@ def reveal(visit_id: str) -> ResponseReturnValue:
     """Give up judging the rest of a visit blind, in order to see its report."""
     visit = own_visit(visit_id, "review", N_("Saw the machine’s answers without judging"))
     tokens.reveal(visit)
-    db.session.commit()
     return redirect(url_for(".child", child_id=visit.child_id, visit=visit.id), 303)
 
 
@@ -151,5 +150,5 @@ def _count_stale(child: tables.Child) -> int:
 def _logged_reference_children() -> list[tables.Child]:
     children = list(reference.reference_children())
     for each in children:
-        log(each.id, "report", N_("As one of a reference group"))
+        log_access(each.id, "report", N_("As one of a reference group"))
     return children

@@ -95,7 +95,6 @@ def settings(assignment_id: str) -> ResponseReturnValue:
         form, classroom = request.form, assignment.classroom
         assignments.describe(assignment, form["title"], form["instructions"], _chosen(classroom))
         assignment.due_at = _due_at(classroom)
-        db.session.commit()
         flash(gettext("Saved."))
         return _to_grid(assignment)
 

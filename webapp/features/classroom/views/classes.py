@@ -69,7 +69,6 @@ def code(class_id: str) -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("classroom/code.html", classroom=classroom)
     roster.renew_code(classroom)
-    db.session.commit()
     flash(gettext("The class has a new code. The old one no longer works."))
     return _to(".code", classroom)
 
@@ -104,7 +103,6 @@ def slips(class_id: str) -> str:
     awaited = [each for each in classroom.students if not each.joined_at]
     chosen = [each for each in awaited if "again" in request.form or not each.key_digest]
     keys = [(each, roster.new_key(each)) for each in chosen]
-    db.session.commit()
     return render_template("classroom/slips.html", classroom=classroom, keys=keys)
 
 
@@ -128,7 +126,6 @@ def settings(class_id: str) -> ResponseReturnValue:
 
     def act() -> ResponseReturnValue:
         roster.describe(classroom, request.form["name"], request.form["time_zone"])
-        db.session.commit()
         flash(gettext("Saved."))
         return _to(".settings", classroom)
 
@@ -141,7 +138,6 @@ def archive(class_id: str) -> ResponseReturnValue:
     """Close the class and keep its results, or open it again."""
     classroom = taught_class(class_id)
     classroom.archived_at = None if "restore" in request.form else now()
-    db.session.commit()
     return _to(".page", classroom)
 
 

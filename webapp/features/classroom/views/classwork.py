@@ -16,6 +16,7 @@ from webapp.features.classroom.tables import Answer, Student
 from webapp.features.classroom.work import Work, find_work
 from webapp.storage.database import db
 from webapp.web.forms import MAX_NOTE_LENGTH
+from webapp.web.transactions import after_commit
 from webapp.web.writing import headword
 
 blueprint = Blueprint("classwork", __name__)
@@ -36,7 +37,6 @@ def key() -> str:
     """A new key, for another device. It is shown this once."""
     student = db.one_or_abort(own_places().where(Student.key_digest.is_not(None)))
     new_key = roster.new_key(student)
-    db.session.commit()
     return render_template("classroom/key.html", student=student, key=new_key)
 
 
@@ -83,8 +83,7 @@ def second_look(assignment_id: str) -> ResponseReturnValue:
     own = select(Answer).filter_by(assignment_id=assignment_id, student_id=work.student.id)
     answer = db.one_or_abort(own.filter_by(attempt_id=request.form["attempt"]))
     marking.ask_second_look(answer, request.form.get("question", ""))
-    db.session.commit()
-    live.announce(assignment_id, work.student.id)
+    after_commit(lambda: live.announce(assignment_id, work.student.id))
     flash(gettext("Your teacher will listen to it."))
     return redirect(url_for(".page", assignment_id=assignment_id), 303)
 

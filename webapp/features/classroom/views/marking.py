@@ -14,8 +14,8 @@ from webapp.features.classroom.access import taught_answer, taught_assignment, t
 from webapp.features.classroom.results import Row, results
 from webapp.features.classroom.summaries import grid_rows
 from webapp.features.classroom.tables import Assignment
-from webapp.storage.database import db
 from webapp.web.forms import MAX_NOTE_LENGTH
+from webapp.web.transactions import after_commit
 from webapp.web.writing import written
 
 HARDEST_SHOWN = 10
@@ -105,8 +105,7 @@ def mark(attempt_id: str) -> dict[str, Any]:
     """Keep the teacher's verdicts and comment."""
     found, form = taught_answer(attempt_id), request.form
     marking.mark(found, form["verdicts"], form.get("heard", ""), form.get("comment", ""))
-    db.session.commit()
-    live.announce(found.assignment_id, found.student_id)
+    after_commit(lambda: live.announce(found.assignment_id, found.student_id))
     return {}
 
 

@@ -87,7 +87,6 @@ def add(visit_id: str, position: int) -> dict[str, Any]:
     lock(visit.child)
     if not db.session.scalar(select(VisitToken.id).filter_by(visit_id=visit.id, position=position)):
         tokens.add(visit, token)
-    db.session.commit()
     return {"reason": token.result["reason"] and gettext(token.result["reason"])}
 
 

@@ -14,7 +14,6 @@ from webapp.features.voices.models import native_recording
 from webapp.mandarin.pictures import picture_words
 from webapp.messages import InputError
 from webapp.storage.base import now
-from webapp.storage.database import db
 from webapp.web.errors import MALFORMED
 from webapp.web.writing import headword
 
@@ -29,7 +28,6 @@ def start(visit_id: str) -> ResponseReturnValue:
     require_consent(visit.child)
     lock(visit.child)
     visit.trials = visit.trials or protocols.listening_trials()
-    db.session.commit()
     return redirect(url_for(".page", visit_id=visit_id), 303)
 
 
@@ -77,7 +75,6 @@ def answer(visit_id: str, position: int) -> dict[str, Any]:
         case _:
             raise InputError(MALFORMED)
     trial.voice, trial.answered_at = records.chosen(request.form["voice"], VOICE_NAMES), now()
-    db.session.commit()
     return {}
 
 

@@ -12,7 +12,6 @@ from webapp.features.clinic.access import clinicians_only, own_token, own_visit
 from webapp.features.clinic.spectrogram import Spectrogram, pitch_points
 from webapp.features.clinic.tables import VisitToken
 from webapp.features.clinic.utterances import odd_voices, utterances
-from webapp.storage.database import db
 from webapp.web.forms import form_page
 
 blueprint = Blueprint("clinic_tokens", __name__)
@@ -38,7 +37,6 @@ def heard(token_id: str) -> ResponseReturnValue:
     def act() -> ResponseReturnValue:
         tones = (request.form.get(f"tone-{index}", "") for index in range(len(found.tones)))
         review.judge(found, "".join(tones))
-        db.session.commit()
         if "run" in request.form:
             return redirect(url_for(".judge", visit_id=found.visit_id), 303)
         return redirect(url_for(".token", token_id=token_id), 303)
@@ -54,7 +52,6 @@ def token(token_id: str) -> ResponseReturnValue:
 
     def act() -> ResponseReturnValue:
         review.edit(found, request.form)
-        db.session.commit()
         return redirect(url_for(".token", token_id=token_id), 303)
 
     return form_page(lambda error: _page(found, error), act)

@@ -55,7 +55,6 @@ def visit(visit_id: str) -> str:
 def reveal(visit_id: str) -> ResponseReturnValue:
     """Give up judging by ear."""
     tokens.reveal(own_visit(visit_id, "review"))
-    db.session.commit()
     return redirect(url_for(".visit", visit_id=visit_id), 303)
 
 
@@ -95,7 +94,6 @@ def skip(visit_id: str, position: int) -> dict[str, Any]:
     found = own_visit(visit_id, "record")
     found.item(position)
     takes.pass_item(found, position)
-    db.session.commit()
     return {}
 
 
@@ -107,7 +105,6 @@ def mark(visit_id: str, position: int) -> dict[str, Any]:
     found.item(position)
     kept = select(VisitToken).filter_by(visit_id=found.id, position=position, replaced=False)
     db.one_or_abort(kept).elicitation = records.chosen(request.form["how"], ELICITATION_NAMES)
-    db.session.commit()
     return {}
 
 
