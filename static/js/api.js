@@ -48,7 +48,8 @@ async function send(path, options, timeoutMs) {
   }
   const { error } = await response.json().catch(() => ({}));
   const Failure = response.status > 500 ? Unreachable : Refused;
-  throw new Failure(error ?? _("The server answered with error %(status)s.", response));
+  const message = error ?? _("The server answered with error %(status)s.", response);
+  throw Object.assign(new Failure(message), { status: response.status });
 }
 
 /** @returns {Promise<import("./types.js").SetPage>} The page that holds this item. */

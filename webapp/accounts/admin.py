@@ -6,15 +6,13 @@ from flask_babel import gettext
 from sqlalchemy import delete, select
 
 from webapp.accounts import identity, links, membership, ownership, signals
-from webapp.accounts.credentials import MAX_NAME_LENGTH, tidy_name, username_of
-from webapp.accounts.tables import Link, Person, Role
+from webapp.accounts.credentials import MAX_NAME_LENGTH, username_of
+from webapp.accounts.forms import DeletionForm, InvitationForm, RoleForm
+from webapp.accounts.tables import Link, Person
 from webapp.storage.base import now
 from webapp.storage.database import db
-from webapp.web.forms import form_page
 
 PEOPLE_ON_PAGE = 50
-INVITED_ROLES: tuple[Role, ...] = ("teacher", "clinician")
-ROLES: tuple[Role, ...] = ("learner", *INVITED_ROLES, "admin")
 
 blueprint = Blueprint("admin", __name__, url_prefix="/admin")
 
@@ -29,6 +27,10 @@ def holds_records(account: Person) -> bool:
 @identity.role_required("admin")
 def people() -> str:
     """Open invitations, and the accounts: staff first, or those that match a search."""
+    return _people_page(InvitationForm())
+
+
+def _people_page(form: InvitationForm) -> str:
     search = request.args.get("search", "").strip()
     accounts = select(Person).where(Person.username.is_not(None))
     if search:
@@ -42,18 +44,22 @@ def people() -> str:
         more=len(found) > PEOPLE_ON_PAGE,
         search=search,
         invitations=db.session.scalars(invitations.order_by(Link.expires_at)).all(),
-        roles=INVITED_ROLES,
+        form=form,
         max_name_length=MAX_NAME_LENGTH,
     )
 
 
 @blueprint.post("/invitations")
 @identity.role_required("admin")
-def invite() -> str:
+def invite() -> ResponseReturnValue:
     """A link for one teacher or clinician. It is shown this once."""
-    name = tidy_name(request.form["name"])
-    path = links.invitation_path(_chosen(INVITED_ROLES), name)
-    return _show_link(path, name, links.INVITATION_LIFETIME.days)
+    form = InvitationForm()
+
+    def act() -> str:
+        path = links.invitation_path(form.role.data, form.name.data)
+        return _show_link(path, form.name.data, links.INVITATION_LIFETIME.days)
+
+    return form.respond(act, lambda: _people_page(form))
 
 
 @blueprint.post("/invitations/<link_id>/withdraw")
@@ -69,22 +75,28 @@ def withdraw(link_id: str) -> ResponseReturnValue:
 @identity.role_required("admin")
 def person(person_id: str) -> str:
     """What can be done with one account."""
-    return render_template("accounts/person.html", person=_other(person_id), roles=ROLES)
+    return _person_page(_other(person_id))
 
 
 @blueprint.post("/people/<person_id>/role")
 @identity.role_required("admin")
 def set_role(person_id: str) -> ResponseReturnValue:
     """Give someone else a role."""
-    other, role = _other(person_id), _chosen(ROLES)
-    if role != other.role:
-        _void_links_from(other)
-        # A link made for a learner must not open the clinician that they become.
-        db.session.execute(delete(Link).filter_by(person_id=other.id))
-        other.role = role
-        identity.sign_out_everywhere(other)
-    flash(gettext("The role is saved."))
-    return redirect(url_for(".person", person_id=person_id), 303)
+    other = _other(person_id)
+    form = RoleForm(other)
+
+    def act() -> ResponseReturnValue:
+        if form.role.data != other.role:
+            ownership.keep_an_administrator(other)
+            _void_links_from(other)
+            # A link made for a learner must not open the clinician that they become.
+            db.session.execute(delete(Link).filter_by(person_id=other.id))
+            other.role = form.role.data
+            identity.sign_out_everywhere(other)
+        flash(gettext("The role is saved."))
+        return redirect(url_for(".person", person_id=person_id), 303)
+
+    return form.respond(act, lambda: _person_page(other, role=form))
 
 
 @blueprint.post("/people/<person_id>/reset")
@@ -102,20 +114,20 @@ def reset(person_id: str) -> str:
 def remove(person_id: str) -> ResponseReturnValue:
     """Delete someone else's account for good."""
     other = _other(person_id)
+    form = DeletionForm(other)
 
     def act() -> ResponseReturnValue:
-        membership.confirm(identity.visitor(), request.form["current"])
+        membership.delete_account(other, form)
         _void_links_from(other)
-        ownership.erase(other)
         flash(gettext("The account is deleted."))
         return redirect(url_for(".people"), 303)
 
-    return form_page(
-        lambda error: render_template(
-            "accounts/person.html", person=other, roles=ROLES, error=error
-        ),
-        act,
-    )
+    return form.respond(act, lambda: _person_page(other, deletion=form))
+
+
+def _person_page(other: Person, **sent: RoleForm | DeletionForm) -> str:
+    forms = {"role": RoleForm(other), "deletion": DeletionForm(other)}
+    return render_template("accounts/person.html", person=other, **forms | sent)
 
 
 def _other(person_id: str) -> Person:
@@ -124,10 +136,6 @@ def _other(person_id: str) -> Person:
         abort(403)
     account = select(Person).where(Person.id == person_id, Person.username.is_not(None))
     return db.one_or_abort(account)
-
-
-def _chosen(roles: tuple[Role, ...]) -> Role:
-    return next((role for role in roles if role == request.form["role"]), None) or abort(400)
 
 
 def _void_links_from(leaving: Person) -> None:

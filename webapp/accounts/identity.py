@@ -111,10 +111,7 @@ def sign_in(person: Person, *, remember: bool) -> None:
 
 def sign_out() -> None:
     """Make this browser a stranger."""
-    if visitor().id:
-        revoke([_token_digest()])
-    else:
-        current_app.extensions["hang_up"]([_token_digest()])
+    revoke([_token_digest()])
     session.clear()
     g.pop("visitor", None)
 

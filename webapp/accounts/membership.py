@@ -1,7 +1,5 @@
 """Making an account, proving that it is yours, and changing its password."""
 
-from collections.abc import Container
-
 from sqlalchemy import delete
 from sqlalchemy.exc import IntegrityError
 
@@ -13,6 +11,7 @@ from webapp.accounts.credentials import (
     tidy_name,
     username_of,
 )
+from webapp.accounts.forms import DeletionForm, EntryForm
 from webapp.accounts.tables import Link, Person
 from webapp.messages import N_, InputError
 from webapp.storage.database import db
@@ -46,15 +45,15 @@ def authenticate(name: str, password: str) -> Person:
         return person
 
 
-def enter(person: Person, ticked: Container[str]) -> None:
+def enter(person: Person, form: EntryForm) -> None:
     """Sign in. The guest in this browser ends: their rows are brought along, or deleted."""
     guest = identity.visitor()
     if guest.is_guest and guest.id:
-        if "bring" in ticked:
+        if form.bring.data:
             ownership.adopt(guest, person)
         else:
             ownership.erase(guest)
-    identity.sign_in(person, remember="remember" in ticked)
+    identity.sign_in(person, remember=form.remember.data)
 
 
 def confirm(person: Person, password: str) -> None:
@@ -62,6 +61,15 @@ def confirm(person: Person, password: str) -> None:
     with throttle.password_guess(person.username or person.id):
         if person.password_hash and not password_matches(person, password):
             raise InputError(N_("That is not your current password."))
+
+
+def delete_account(person: Person, form: DeletionForm) -> None:
+    """Erase the person if the form has the visitor's password, passing their classes on if asked."""
+    confirm(identity.visitor(), form.current.data)
+    if form.heir.data:
+        heir = find_account(form.heir.data)
+        signals.handing_over.send(person, heir=None if heir is person else heir)
+    ownership.erase(person)
 
 
 def set_password(person: Person, password: str, reset: Link | None = None) -> None:

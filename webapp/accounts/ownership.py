@@ -4,6 +4,7 @@ from sqlalchemy import ColumnElement, Table, and_, delete, exists, or_, select, 
 
 from webapp.accounts import identity, signals
 from webapp.accounts.tables import Person
+from webapp.messages import N_, InputError
 from webapp.storage.database import db, purge_deleted
 from webapp.storage.schema import all_tables
 from webapp.storage.tables import Deletion
@@ -42,8 +43,18 @@ def adopt(guest: Person, person: Person) -> None:
     erase(guest)
 
 
+def keep_an_administrator(leaving: Person) -> None:
+    """Refuse to lose the last one. The update makes two who leave together take turns."""
+    if leaving.role != "admin":
+        return
+    held = update(Person).filter_by(role="admin").values(role="admin").returning(Person.id)
+    if not set(db.session.scalars(held)) - {leaving.id}:
+        raise InputError(N_("A site needs an administrator. Give that role to someone else first."))
+
+
 def erase(person: Person) -> None:
     """Delete the person and all that is theirs, from the database's files too."""
+    keep_an_administrator(person)
     signals.checking_erasure.send(person)
     signals.erasing.send(person)
     devices = identity.devices_of(person)

@@ -16,25 +16,24 @@ from flask import (
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
-from webapp.accounts import credentials, export, identity, links, membership, ownership
+from webapp.accounts import export, identity, links, membership
+from webapp.accounts.forms import (
+    DeletionForm,
+    EntryForm,
+    PasswordForm,
+    ResetForm,
+    SignInForm,
+    SignUpForm,
+)
 from webapp.accounts.identity import visitor
 from webapp.accounts.tables import ROLE_NAMES, Link, Person
 from webapp.storage.database import db
-from webapp.web.forms import form_page
 
 LOCAL_PATH = re.compile(r"(/[\w-]+)+", re.ASCII)
 HOMES = {"admin": "admin.people", "teacher": "classes.index", "clinician": "clinic.children"}
 
 blueprint = Blueprint("accounts", __name__)
 blueprint.add_app_template_global(lambda role: gettext(ROLE_NAMES[role]), "role_name")
-
-
-@blueprint.context_processor
-def _limits() -> dict[str, int]:
-    return {
-        "max_name_length": credentials.MAX_NAME_LENGTH,
-        "min_password_length": credentials.MIN_PASSWORD_LENGTH,
-    }
 
 
 @blueprint.route("/sign-up", methods=["GET", "POST"])
@@ -46,18 +45,19 @@ def sign_up() -> ResponseReturnValue:
 @blueprint.route("/sign-in", methods=["GET", "POST"])
 def sign_in() -> ResponseReturnValue:
     """Open an account in this browser, with the guest's practice if that was theirs."""
+    form = SignInForm()
 
     def act() -> ResponseReturnValue:
-        person = membership.authenticate(request.form["username"], request.form["password"])
-        return _enter(person)
+        return _enter(membership.authenticate(form.username.data, form.password.data), form)
 
-    return form_page(lambda error: render_template("accounts/sign_in.html", error=error), act)
+    return form.page(act, "accounts/sign_in.html")
 
 
 @blueprint.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
     """Leave this browser to the next person."""
-    identity.sign_out()
+    if visitor().id:
+        identity.sign_out()
     flash(gettext("You are signed out."))
     return redirect(url_for(".sign_in"), 303)
 
@@ -68,40 +68,38 @@ def follow_link(token: str) -> ResponseReturnValue:
     link = links.find_link(token)
     if (person := link.person) is None:
         return _new_account(link)
+    form = ResetForm()
 
     def act() -> ResponseReturnValue:
-        membership.set_password(person, request.form["password"], link)
-        return _enter(person)
+        membership.set_password(person, form.password.data, link)
+        return _enter(person, form)
 
-    return form_page(
-        lambda error: render_template("accounts/reset.html", person=person, error=error), act
-    )
+    return form.page(act, "accounts/reset.html", person=person)
 
 
 @blueprint.get("/account")
 def account() -> str:
     """Password, export and deletion. A guest has the last two."""
-    return render_template("accounts/account.html")
+    return _account_page()
 
 
 @blueprint.post("/account/password")
 @identity.role_required("learner", "teacher", "clinician", "admin")
 def change_password() -> ResponseReturnValue:
     """A new password, which signs every other device out."""
+    form = PasswordForm()
 
     def act() -> ResponseReturnValue:
         person = visitor()
         if not person.username:  # A class made this account, and a key opens it.
             abort(403)
-        membership.confirm(person, request.form["current"])
-        membership.set_password(person, request.form["password"])
+        membership.confirm(person, form.current.data)
+        membership.set_password(person, form.password.data)
         identity.sign_in(person, remember=session.permanent)
         flash(gettext("Your password is changed, and your other devices are signed out."))
         return redirect(url_for(".account"), 303)
 
-    return form_page(
-        lambda error: render_template("accounts/account.html", password_error=error), act
-    )
+    return form.respond(act, lambda: _account_page(password=form))
 
 
 @blueprint.get("/account/export")
@@ -117,33 +115,35 @@ def export_data() -> Response:
 @blueprint.post("/account/delete")
 def delete_data() -> ResponseReturnValue:
     """Delete the visitor for good."""
+    form = DeletionForm(visitor() if visitor().id else None)
 
     def act() -> ResponseReturnValue:
         if visitor().id:
-            membership.confirm(visitor(), request.form.get("current", ""))
-            ownership.erase(visitor())
-        identity.sign_out()
+            membership.delete_account(visitor(), form)
+            identity.sign_out()
         flash(gettext("Your data is deleted."))
         return redirect(url_for(".account"), 303)
 
-    return form_page(
-        lambda error: render_template("accounts/account.html", delete_error=error), act
-    )
+    return form.respond(act, lambda: _account_page(deletion=form))
+
+
+def _account_page(**sent: PasswordForm | DeletionForm) -> str:
+    forms = {"password": PasswordForm(), "deletion": DeletionForm(visitor())}
+    return render_template("accounts/account.html", **forms | sent)
 
 
 def _new_account(invitation: Link | None) -> ResponseReturnValue:
+    form = SignUpForm()
+
     def act() -> ResponseReturnValue:
-        form = request.form
-        return _enter(membership.create_account(form["username"], form["password"], invitation))
+        person = membership.create_account(form.username.data, form.password.data, invitation)
+        return _enter(person, form)
 
-    return form_page(
-        lambda error: render_template("accounts/sign_up.html", invitation=invitation, error=error),
-        act,
-    )
+    return form.page(act, "accounts/sign_up.html", invitation=invitation)
 
 
-def _enter(person: Person) -> ResponseReturnValue:
-    membership.enter(person, request.form)
+def _enter(person: Person, form: EntryForm) -> ResponseReturnValue:
+    membership.enter(person, form)
     wanted = request.args.get("next", "")
     home = url_for(HOMES.get(person.role, "progress.today"))
     return redirect(wanted if LOCAL_PATH.fullmatch(wanted) else home, 303)

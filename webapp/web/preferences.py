@@ -2,6 +2,8 @@
 
 from flask import Blueprint, Flask, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from wtforms import RadioField
+from wtforms.form import BaseForm
 
 # The first value of each is the default.
 CHOICES = {
@@ -38,7 +40,9 @@ def page() -> str:
 def save() -> ResponseReturnValue:
     """Keep the choices in this browser."""
     response = redirect(url_for(".page", saved=1), 303)
-    for name, values in CHOICES.items():
-        if request.form.get(name) in values:
-            response.set_cookie(name, request.form[name], KEPT_S, httponly=True, samesite="Lax")
+    form = BaseForm({name: RadioField(choices=values) for name, values in CHOICES.items()})
+    form.process(request.form)
+    for field in form:
+        if field.validate(form):
+            response.set_cookie(field.name, field.data, KEPT_S, httponly=True, samesite="Lax")
     return response

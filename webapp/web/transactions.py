@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from flask import Flask, Response, session
 from flask.typing import ResponseReturnValue
-from sqlalchemy import event
+from sqlalchemy import event, inspect, update
 from sqlalchemy.orm import ORMExecuteState, Session
 
+from webapp.storage.base import Base
 from webapp.storage.database import db
 from webapp.web.receipts import Sending, replace_session
 from webapp.web.security import check_csrf, is_change
@@ -60,6 +61,17 @@ def rollback() -> None:
     """Undo the changes, and forget the steps."""
     db.session.rollback()
     db.session.info.clear()
+
+
+def lock(row: Base) -> None:
+    """Wait for other changes to the row, read afresh, and keep others out until the commit.
+
+    An update does that on every database; SQLite has no SELECT FOR UPDATE.
+    """
+    (key,), (value,) = inspect(type(row)).primary_key, inspect(row).identity or ()
+    db.session.flush()
+    db.session.execute(update(key.table).where(key == value).values({key: key}))
+    db.session.expire_all()
 
 
 def _keep(sending: Sending, response: Response) -> bool:

@@ -12,6 +12,8 @@ import { promptLines } from "../prompt.js";
 import { spokenPart } from "../studio.js";
 import { VerdictPicker } from "./verdict-picker.js";
 
+const STALE = 409;
+
 const find = (selector) => document.querySelector(selector);
 const ids = JSON.parse(find("#queue").dataset.answers);
 const chart = new ContourChart(find(".chart-frame"));
@@ -30,8 +32,8 @@ async function inTurn(step) {
   if (isBusy) return;
   isBusy = true;
   try {
-    await step();
-    find("#trouble").replaceChildren();
+    const remark = await step();
+    find("#trouble").replaceChildren(remark ?? "");
   } catch (error) {
     const again = [_("Try again"), () => inTurn(step)];
     const skip = [_("Skip this recording"), () => inTurn(() => show(at + 1))];
@@ -97,8 +99,17 @@ function replay() {
 
 async function save() {
   if (!answer) return show(at);
-  const body = new URLSearchParams({ ...picker.value, comment: find("#comment").value });
-  await request(`answers/${ids[at]}`, { method: "POST", body });
+  const comment = find("#comment").value;
+  const body = new URLSearchParams({ ...picker.value, comment, seen: answer.seen });
+  try {
+    await request(`answers/${ids[at]}`, { method: "POST", body });
+  } catch (error) {
+    if (error.status !== STALE) throw error;
+    const shown = answer.comment;
+    await show(at);
+    if (answer.comment === shown) find("#comment").value = comment;
+    return notice(error.message);
+  }
   marked.add(ids[at]);
   await show(at + 1);
 }

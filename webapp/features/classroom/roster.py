@@ -4,15 +4,17 @@ from collections.abc import Iterable
 from functools import cache
 from zoneinfo import available_timezones
 
+from flask_babel import gettext
 from sqlalchemy import delete, select
 
 from webapp.accounts import identity, ownership, signals
 from webapp.accounts.credentials import tidy_name, username_of
 from webapp.accounts.tables import Person, digest
-from webapp.features.classroom.access import require_active
+from webapp.features.classroom.access import TEACHING_ROLES, require_active
 from webapp.features.classroom.assignments import delete_assignment, show_verdicts
 from webapp.features.classroom.codes import CODE_LENGTH, KEY_LENGTH, random_code
 from webapp.features.classroom.tables import Classroom, Student
+from webapp.features.lists import editing
 from webapp.messages import N_, InputError
 from webapp.storage.base import now
 from webapp.storage.database import db
@@ -133,10 +135,41 @@ def delete_class(classroom: Classroom) -> None:
     db.session.flush()
 
 
+@signals.listing_classes.connect
+def _name_classes(teacher: Person) -> list[str]:
+    return [
+        gettext(
+            "%(name)s. Students: %(students)s. Student accounts deleted with it: %(accounts)s.",
+            name=classroom.name,
+            students=len(classroom.students),
+            accounts=sum(not student.has_own_account for student in classroom.students),
+        )
+        for classroom in _classes_of(teacher)
+    ]
+
+
+@signals.handing_over.connect
+def _hand_over(teacher: Person, heir: Person | None) -> None:
+    """The assignments' recordings and pictures go too, or they would be deleted with the teacher."""
+    if not heir or heir.role not in TEACHING_ROLES:
+        raise InputError(N_("No other teacher has that username, so nothing was deleted."))
+    for classroom in _classes_of(teacher):
+        classroom.teacher = heir
+        for assignment in classroom.assignments:
+            if assignment.media_list:
+                editing.hand_over(assignment.media_list, heir)
+    db.session.flush()
+
+
+def _classes_of(teacher: Person) -> list[Classroom]:
+    taught = select(Classroom).filter_by(teacher_id=teacher.id)
+    return list(db.session.scalars(taught.order_by(Classroom.name, Classroom.id)))
+
+
 @signals.erasing.connect
 def _delete_classes_of(teacher: Person) -> None:
     """Or else the accounts that their classes made would outlive them, recordings and all."""
-    for classroom in db.session.scalars(select(Classroom).filter_by(teacher_id=teacher.id)).all():
+    for classroom in _classes_of(teacher):
         delete_class(classroom)
 
 

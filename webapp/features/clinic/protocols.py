@@ -1,18 +1,19 @@
 """Starting a visit: its words in a random order, and its listening trials."""
 
 import random
-from collections.abc import Mapping
 
 from webapp.drills.sources import find_set
 from webapp.features.clinic import records
 from webapp.features.clinic.access import require_consent
-from webapp.features.clinic.tables import PROTOCOL_NAMES, Child, ListeningTrial, Protocol, Visit
+from webapp.features.clinic.forms import (
+    VisitForm,
+)
+from webapp.features.clinic.tables import Child, ListeningTrial, Protocol, Visit
 from webapp.mandarin.drill import Item
 from webapp.mandarin.pictures import balanced_words, minimal_pairs
 from webapp.mandarin.sets import four_tones
 from webapp.messages import N_, InputError
 from webapp.storage.database import db
-from webapp.web.forms import tidy_note
 
 MAX_ITEMS = 400
 XU_SYLLABLES = (
@@ -21,17 +22,17 @@ XU_SYLLABLES = (
 )
 
 
-def start_visit(child: Child, form: Mapping[str, str]) -> Visit:
+def start_visit(child: Child, form: VisitForm) -> Visit:
     """A visit as the form describes it."""
     require_consent(child)
-    protocol = records.chosen(form["protocol"], PROTOCOL_NAMES)
-    items = _items(protocol, form.get("set", ""))
+    protocol = form.protocol.data
+    items = _items(protocol, form.set.data)
     random.shuffle(items)
     visit = Visit(
         child_id=child.id,
-        day=records.past_day(form["day"], child.born_on),
+        day=records.past_day(form.day.data, child.born_on),
         protocol=protocol,
-        note=tidy_note(form.get("note", "")),
+        note=form.note.data,
         items=[vars(item) for item in items],
         trials=listening_trials() if protocol == "listening" else [],
     )

@@ -11,7 +11,10 @@ from webapp.accounts.credentials import find_account, tidy_name
 from webapp.accounts.identity import visitor
 from webapp.accounts.tables import Person
 from webapp.features.clinic.access import lock, log, own_children
-from webapp.features.clinic.tables import SIDE_NAMES, Child, Visit
+from webapp.features.clinic.forms import (
+    ChildForm,
+)
+from webapp.features.clinic.tables import Child, Visit
 from webapp.messages import N_, InputError
 from webapp.storage.base import now
 from webapp.storage.database import db, purge_deleted
@@ -29,7 +32,7 @@ child_leaving = Signal()
 Choice = TypeVar("Choice", bound=str)
 
 
-def create(form: Mapping[str, str]) -> Child:
+def create(form: ChildForm) -> Child:
     """A record that only the visitor can open."""
     child = Child(clinicians=[visitor()], **_fields(form, None))
     db.session.add(child)
@@ -38,7 +41,7 @@ def create(form: Mapping[str, str]) -> Child:
     return child
 
 
-def update(child: Child, form: Mapping[str, str]) -> None:
+def update(child: Child, form: ChildForm) -> None:
     """Take the form's values."""
     fields = _fields(form, child)
     if child.reference and not (fields["reference"] and fields["consent_on"]):
@@ -101,26 +104,26 @@ def chosen(typed: object, names: Mapping[Choice, str]) -> Choice:
     raise InputError(MALFORMED)
 
 
-def _fields(form: Mapping[str, str], child: Child | None) -> dict[str, object]:
-    born_on = _birth_month(form["born"])
-    implanted_on = _day(form["implanted_on"]) if form.get("implanted_on") else None
-    side = chosen(form["side"], SIDE_NAMES) if form.get("side") else None
+def _fields(form: ChildForm, child: Child | None) -> dict[str, object]:
+    born_on = _birth_month(form.born.data)
+    implanted_on = _day(form.implanted_on.data) if form.implanted_on.data else None
+    side = form.side.data or None
     if implanted_on and implanted_on < born_on:
         raise InputError(N_("The implant date is before the child was born."))
-    if "reference" in form and (implanted_on or side):
+    if form.reference.data and (implanted_on or side):
         raise InputError(N_("A reference child has normal hearing, so no implant date or side."))
-    has_consent = "consent" in form
-    if has_consent and not tidy_note(form["consent_by"]):
+    has_consent = form.consent.data
+    if has_consent and not tidy_note(form.consent_by.data):
         raise InputError(N_("Say who gave consent, such as “mother”."))
     return {
-        "pseudonym": _unused_pseudonym(form["pseudonym"], child),
+        "pseudonym": _unused_pseudonym(form.pseudonym.data, child),
         "born_on": born_on,
-        "reference": "reference" in form,
+        "reference": form.reference.data,
         "implanted_on": implanted_on,
         "side": side,
-        "device_notes": tidy_note(form.get("device_notes", "")),
-        "consent_on": past_day(form["consent_on"], born_on) if has_consent else None,
-        "consent_by": tidy_name(form["consent_by"]) if has_consent else "",
+        "device_notes": form.device_notes.data,
+        "consent_on": past_day(form.consent_on.data, born_on) if has_consent else None,
+        "consent_by": tidy_name(form.consent_by.data) if has_consent else "",
     }
 
 

@@ -1,9 +1,11 @@
 """What a clinician does to a token. The recording and the first result are never changed."""
 
 import re
-from collections.abc import Mapping
 
 from webapp.features.clinic import records, takes, tokens
+from webapp.features.clinic.forms import (
+    TokenForm,
+)
 from webapp.features.clinic.tables import ELICITATION_NAMES, Visit, VisitToken
 from webapp.features.clinic.utterances import Stretch
 from webapp.messages import N_, InputError
@@ -31,9 +33,9 @@ def judge(token: VisitToken, heard: str) -> None:
     token.clinician_heard, token.revealed = heard, True
 
 
-def edit(token: VisitToken, form: Mapping[str, str]) -> None:
+def edit(token: VisitToken, form: TokenForm) -> None:
     """Make the change that the form's button names."""
-    match form["edit"]:
+    match form.edit.data:
         case "trim":
             token.start_s, token.end_s = _stretch(token, form, SHORTEST_TRIM_S)
             _rescore(token, edited=True)
@@ -68,9 +70,9 @@ def _rescore(token: VisitToken, *, edited: bool) -> None:
     tokens.rescore(token)
 
 
-def _stretch(token: VisitToken, form: Mapping[str, str], shortest_s: float) -> Stretch:
+def _stretch(token: VisitToken, form: TokenForm, shortest_s: float) -> Stretch:
     try:
-        start_s, end_s = float(form["start_s"]), min(float(form["end_s"]), token.length_s)
+        start_s, end_s = float(form.start_s.data), min(float(form.end_s.data), token.length_s)
     except ValueError as error:
         raise InputError(MALFORMED) from error
     if not (start_s >= 0 and round(end_s - start_s, 3) >= shortest_s):

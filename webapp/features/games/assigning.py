@@ -11,10 +11,10 @@ from webapp.features.classroom.access import require_active, taught_class, teach
 from webapp.features.classroom.tables import Student
 from webapp.features.clinic.access import clinicians_only, log, own_child
 from webapp.features.games import players, tasks
+from webapp.features.games.forms import TaskForm
 from webapp.features.games.tables import Task
 from webapp.messages import N_
 from webapp.storage.database import db
-from webapp.web.forms import form_page
 
 blueprint = Blueprint("game_tasks", __name__, url_prefix="/games")
 
@@ -30,8 +30,8 @@ def for_child(child_id: str) -> ResponseReturnValue:
     """A child's games, their home link and how much they have played."""
     child = own_child(child_id, "edit" if request.method == "POST" else "view")
     return _task_page(
-        lambda error: render_template("games/for_child.html", child=child, error=error),
-        lambda: tasks.give(request.form, child_id=child.id),
+        lambda form: render_template("games/for_child.html", child=child, form=form),
+        lambda form: tasks.give(form, child_id=child.id),
         child_id=child.id,
     )
 
@@ -43,7 +43,7 @@ def make_link(child_id: str) -> str:
     child = own_child(child_id)
     log(child.id, "share", N_("Made a home link"))
     address = url_for("games.home", token=players.issue_home_link(child), _external=True)
-    return render_template("games/for_child.html", child=child, address=address)
+    return render_template("games/for_child.html", child=child, form=TaskForm(), address=address)
 
 
 @blueprint.post("/children/<child_id>/link/withdraw")
@@ -62,30 +62,31 @@ def for_class(class_id: str) -> ResponseReturnValue:
     """A class's games, and who has played how much."""
     classroom = taught_class(class_id)
 
-    def give() -> None:
+    def give(form: TaskForm) -> None:
         require_active(classroom)
-        student_id = request.form.get("student")
+        student_id = form.student.data
         named = select(Student).filter_by(id=student_id, class_id=classroom.id)
         student = db.one_or_abort(named) if student_id else None
-        tasks.give(request.form, student, class_id=classroom.id)
+        tasks.give(form, student, class_id=classroom.id)
 
     return _task_page(
-        lambda error: render_template("games/for_class.html", classroom=classroom, error=error),
+        lambda form: render_template("games/for_class.html", classroom=classroom, form=form),
         give,
         class_id=classroom.id,
     )
 
 
 def _task_page(
-    show: Callable[[str | None], str], give: Callable[[], None], **owner: str
+    show: Callable[[TaskForm], str], give: Callable[[TaskForm], None], **owner: str
 ) -> ResponseReturnValue:
     """A POST gives a task, or removes one of the owner's. What was played of it stays."""
+    form = TaskForm()
 
     def act() -> ResponseReturnValue:
-        if task_id := request.form.get("remove"):
+        if task_id := form.remove.data:
             db.session.execute(delete(Task).filter_by(id=task_id, **owner))
         else:
-            give()
-        return redirect(request.path)
+            give(form)
+        return redirect(request.path, 303)
 
-    return form_page(show, act)
+    return form.respond(act, lambda: show(form))

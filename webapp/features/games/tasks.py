@@ -5,18 +5,15 @@ from dataclasses import dataclass
 from datetime import date
 
 from sqlalchemy import func, select
-from werkzeug.datastructures import MultiDict
 
 from webapp.features.classroom.tables import Student
+from webapp.features.games.forms import MAX_ROUNDS, TaskForm
 from webapp.features.games.history import rounds_earned
-from webapp.features.games.levels import LEVELS
 from webapp.features.games.players import Player
 from webapp.features.games.tables import Round, Task, Turn
 from webapp.messages import N_, InputError
 from webapp.storage.database import db
-from webapp.web.errors import MALFORMED
 
-MAX_ROUNDS = 100
 MAX_TASKS = 50
 
 
@@ -44,13 +41,11 @@ class TaskProgress:
         return self.rounds < self.task.rounds
 
 
-def give(form: MultiDict[str, str], student: Student | None = None, **owner: str) -> None:
+def give(form: TaskForm, student: Student | None = None, **owner: str) -> None:
     """Store the form's task for the `child_id` or `class_id`."""
-    level = form.get("level") or None
-    tones = "".join(tone for tone in "1234" if tone in form.getlist("tone"))
-    rounds = form.get("rounds", 0, type=int)
-    if level and level not in LEVELS:
-        raise InputError(MALFORMED)
+    level = form.level.data or None
+    tones = "".join(tone for tone in "1234" if tone in form.tone.data)
+    rounds = form.rounds.data or 0
     if not tones:
         raise InputError(N_("Choose at least one tone."))
     if not 0 < rounds <= MAX_ROUNDS:

@@ -27,7 +27,6 @@ def init_app(app: Flask) -> None:
     app.register_blueprint(assigning.blueprint)
     app.jinja_env.globals.update(
         game_levels=LEVELS,
-        max_game_rounds=tasks.MAX_ROUNDS,
         games_given=lambda: tasks.progress(find_player({})),
         picture_url=lambda name: url_for("static", filename=picture_file(name)),
     )

@@ -3,7 +3,11 @@
 import random
 from typing import Any
 
-from flask import Blueprint, Flask, abort, render_template, request
+from flask import Blueprint, Flask, abort, render_template
+from wtforms import (
+    IntegerField,
+)
+from wtforms.validators import NumberRange
 
 from webapp.accounts.identity import stored_visitor
 from webapp.drills.attempt import MAX_UTC_OFFSET_MIN
@@ -12,6 +16,7 @@ from webapp.features.listening.tables import ListeningAnswer
 from webapp.mandarin.pinyin import FULL_TONES, NEUTRAL
 from webapp.mandarin.sets import builtin_sets, four_tones
 from webapp.storage.database import db
+from webapp.web.forms import Form
 
 QUESTIONS = 12
 CHOICES = {"tones": range(len(FULL_TONES)), "neutral": range(2)}
@@ -19,6 +24,14 @@ CHOICES = {"tones": range(len(FULL_TONES)), "neutral": range(2)}
 SYLLABLES = "ma ba da ya wan tang wen shi yi wu yu qi xi ji bao fan fang tu zhu yan"
 
 blueprint = Blueprint("listening", __name__)
+
+
+class AnswerForm(Form):
+    answer = IntegerField("")
+    chosen = IntegerField("")
+    utc_offset_min = IntegerField(
+        "", [NumberRange(-MAX_UTC_OFFSET_MIN, MAX_UTC_OFFSET_MIN)], default=0
+    )
 
 
 def init_app(app: Flask) -> None:
@@ -45,14 +58,13 @@ def questions(drill: str) -> dict[str, Any]:
 def keep_answer(drill: str) -> dict[str, Any]:
     """Count an answer in the visitor's own progress. Nobody else sees it, so it is trusted."""
     choices = CHOICES.get(drill) or abort(404)
-    answer, chosen, offset_min = (
-        request.form.get(field, type=int) for field in ("answer", "chosen", "utc_offset_min")
-    )
-    if answer not in choices or chosen not in choices or abs(offset_min or 0) > MAX_UTC_OFFSET_MIN:
+    form = AnswerForm().read()
+    answer, chosen = form.answer.data, form.chosen.data
+    if answer not in choices or chosen not in choices:
         abort(400)
     person = stored_visitor()
     person.lock()
-    person.utc_offset_min = offset_min or 0
+    person.utc_offset_min = form.utc_offset_min.data
     db.session.add(
         ListeningAnswer(
             person_id=person.id, day=person.today(), drill=drill, answer=answer, chosen=chosen

@@ -7,7 +7,7 @@ from sqlalchemy import func, insert, select, update
 from webapp.accounts.credentials import tidy_name
 from webapp.accounts.tables import Person
 from webapp.drills import word_import
-from webapp.drills.tables import ListWord, WordList
+from webapp.drills.tables import ListPicture, ListRecording, ListWord, WordList
 from webapp.drills.word_import import MAX_WORDS, TOO_MANY_WORDS, WordEntry
 from webapp.features.lists import media
 from webapp.mandarin.drill import DrillSet, Item
@@ -36,6 +36,14 @@ def discard(word_list: WordList) -> None:
     """Delete a list, and the recordings and pictures that no other has."""
     db.session.delete(word_list)
     media.collect(word_list.person_id)
+
+
+def hand_over(word_list: WordList, heir: Person) -> None:
+    """Make a list someone else's, with its recordings and pictures."""
+    word_list.person_id = heir.id
+    for table, key in ((ListRecording, ListWord.recording_id), (ListPicture, ListWord.picture_id)):
+        used = select(key).where(ListWord.list_id == word_list.id)
+        db.session.execute(update(table).where(table.id.in_(used)).values(person_id=heir.id))
 
 
 def add_words(word_list: WordList, entries: Sequence[WordEntry | Item]) -> int:

@@ -18,13 +18,14 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 from sqlalchemy import func, select
 
-from webapp.accounts.credentials import MAX_NAME_LENGTH, tidy_name
+from webapp.accounts.credentials import MAX_NAME_LENGTH
 from webapp.accounts.identity import stored_visitor
 from webapp.drills.sources import find_set, own_lists, shown_title
 from webapp.drills.tables import ListWord, WordList
 from webapp.drills.word_import import MAX_MEANING_LENGTH, WordEntry, read_words
 from webapp.features.lists import editing, import_views, media, media_views
 from webapp.features.lists.flags import flags
+from webapp.features.lists.forms import WORDS_ON_PAGE, EditorForm, ListForm
 from webapp.mandarin.drill import DrillSet
 from webapp.mandarin.sets import builtin_groups, builtin_sets
 from webapp.mandarin.target import parse_target
@@ -33,11 +34,9 @@ from webapp.storage.database import db
 from webapp.tabular.rows import Problem, Reading
 from webapp.tabular.sheets import Sheet
 from webapp.web.downloads import download
-from webapp.web.forms import form_page
 from webapp.web.language import explain
 from webapp.web.security import large_form
 
-WORDS_ON_PAGE = 50
 PROBLEMS_SHOWN = 10
 HEADINGS_SHOWN = 100  # Characters: the message travels in the cookie.
 ONWARD = {"practise": "practice.page", "assign": "assignments.give"}
@@ -45,7 +44,6 @@ ONWARD = {"practise": "practice.page", "assign": "assignments.give"}
 blueprint = Blueprint("lists", __name__)
 blueprint.context_processor(
     lambda: {
-        "max_title_length": MAX_NAME_LENGTH,
         "max_meaning_length": MAX_MEANING_LENGTH,
         "library": builtin_groups(),
     }
@@ -62,18 +60,19 @@ def init_app(app: Flask) -> None:
 @large_form
 def index() -> ResponseReturnValue:
     """The visitor's lists, and a form for a new one."""
+    form = ListForm()
 
-    def show(error: str | None) -> str:
+    def show() -> str:
         size = select(func.count()).where(ListWord.list_id == WordList.id).scalar_subquery()
         own = own_lists().add_columns(size).order_by(WordList.created_at.desc())
-        return render_template("lists/index.html", lists=db.session.execute(own).all(), error=error)
+        return render_template("lists/index.html", lists=db.session.execute(own).all(), form=form)
 
     def act() -> ResponseReturnValue:
-        reading = read_words(request.form["words"])
-        word_list = editing.new_list(stored_visitor(), request.form["title"])
-        return _save(word_list, reading)
+        reading = read_words(form.words.data)
+        word_list = editing.new_list(stored_visitor(), form.title.data)
+        return _save(word_list, reading, form.then.data)
 
-    return form_page(show, act)
+    return form.respond(act, show)
 
 
 @blueprint.route("/lists/<list_id>", methods=["GET", "POST"])
@@ -81,14 +80,15 @@ def index() -> ResponseReturnValue:
 def edit(list_id: str) -> ResponseReturnValue:
     """Rename a list, change, move or remove a page of its words, and add more."""
     word_list = _own(list_id)
+    form = EditorForm(word_list)
 
     def act() -> ResponseReturnValue:
-        reading = read_words(request.form["words"])
-        word_list.title = tidy_name(request.form["title"])
-        _change_words(word_list)
-        return _save(word_list, reading)
+        reading = read_words(form.words.data)
+        word_list.title = form.title.data
+        _change_words(word_list, form)
+        return _save(word_list, reading, form.then.data)
 
-    return form_page(lambda error: _editor(word_list, request.form.get("words", ""), error), act)
+    return form.respond(act, lambda: _editor(word_list, form))
 
 
 @blueprint.post("/lists/copy")
@@ -142,38 +142,38 @@ def _copyable(set_id: str) -> DrillSet:
     return find_set(set_id)
 
 
-def _change_words(word_list: WordList) -> None:
-    form, places = request.form, {}
-    shown = ListWord.id.in_(form.getlist("word")[:WORDS_ON_PAGE])
-    words = select(ListWord).filter_by(list_id=word_list.id).where(shown)
-    for word in db.session.scalars(words).all():
-        if word.id in form.getlist("remove"):
+def _change_words(word_list: WordList, form: EditorForm) -> None:
+    typed, places = request.form, {}
+    for word in form.shown(word_list):
+        if word.id in form.remove.data:
             db.session.delete(word)
             continue
-        pinyin, meaning = form[f"pinyin-{word.id}"], form[f"meaning-{word.id}"]
+        pinyin, meaning = typed[f"pinyin-{word.id}"], typed[f"meaning-{word.id}"]
         try:
-            editing.change_word(word, pinyin, meaning, exact=word.id in form.getlist("exact"))
+            editing.change_word(word, pinyin, meaning, exact=word.id in form.exact.data)
         except InputError as error:
             name = word.hanzi or word.pinyin
             raise InputError(N_("%(word)s: %(why)s"), word=name, why=explain(error)) from error
-        number = form.get(f"number-{word.id}", type=int)
-        if number is not None and number != form.get(f"was-{word.id}", type=int):
+        number = typed.get(f"number-{word.id}", type=int)
+        if number is not None and number != typed.get(f"was-{word.id}", type=int):
             places[word.id] = number - 1
     media.collect(word_list.person_id)
     if places:
         editing.move_words(word_list, places)
 
 
-def _save(word_list: WordList, reading: Reading[WordEntry]) -> ResponseReturnValue:
+def _save(word_list: WordList, reading: Reading[WordEntry], then: str = "") -> ResponseReturnValue:
     """Add the words. Those that could not be read stay in the box, to be mended."""
     added = editing.add_words(word_list, [entry for _, entry in reading.found])
     problems = reading.problems
-    onward = ONWARD.get(request.form.get("then", ""))
+    onward = ONWARD.get(then)
     if onward and not problems and word_list.words:
         return redirect(url_for(onward, set=word_list.set_id), 303)
     flash(_summary(added, reading))
     if problems:
-        return _editor(word_list, "\n".join(problem.text for problem in problems), None, problems)
+        form = EditorForm(word_list)
+        form.words.data = "\n".join(problem.text for problem in problems)
+        return _editor(word_list, form, problems)
     return redirect(url_for(".edit", list_id=word_list.id, page=request.args.get("page")), 303)
 
 
@@ -186,9 +186,7 @@ def _summary(added: int, reading: Reading[WordEntry]) -> str:
     return " ".join(parts)
 
 
-def _editor(
-    word_list: WordList, typed: str, error: str | None, problems: Sequence[Problem] = ()
-) -> str:
+def _editor(word_list: WordList, form: EditorForm, problems: Sequence[Problem] = ()) -> str:
     in_list = select(ListWord).filter_by(list_id=word_list.id)
     size = db.session.execute(in_list.with_only_columns(func.count())).scalar_one()
     pages = max(math.ceil(size / WORDS_ON_PAGE), 1)
@@ -196,7 +194,8 @@ def _editor(
     first = (page - 1) * WORDS_ON_PAGE
     words = db.session.scalars(
         in_list.order_by(ListWord.position).offset(first).limit(WORDS_ON_PAGE)
-    )
+    ).all()
+    form.word.data = [word.id for word in words]
     return render_template(
         "lists/edit.html",
         list=word_list,
@@ -205,10 +204,9 @@ def _editor(
         words=[(word, flags(word.hanzi, word.pinyin, exact=word.exact)) for word in words],
         page=page,
         pages=pages,
-        typed=typed,
-        error=error,
+        form=form,
         # After a refusal the form shows what was typed; after saving, what is stored.
-        form=request.form if error else {},
+        typed=request.form if form.error else {},
         problem_count=len(problems),
         problems=[(p, explain(p.error)) for p in problems[:PROBLEMS_SHOWN]],
     )

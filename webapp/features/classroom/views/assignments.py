@@ -1,8 +1,7 @@
 """A teacher's forms for giving, changing, releasing and deleting an assignment."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
-from zoneinfo import ZoneInfo
+from datetime import timedelta
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -16,26 +15,21 @@ from webapp.features.classroom.access import (
     taught_classes,
     teachers_only,
 )
-from webapp.features.classroom.tables import Assignment, Classroom, Student
+from webapp.features.classroom.forms import (
+    MINUTE,
+    AssignmentForm,
+    NewAssignmentForm,
+)
+from webapp.features.classroom.tables import Assignment, Classroom
 from webapp.mandarin.drill import DrillSet, Item
 from webapp.mandarin.sets import builtin_groups
 from webapp.messages import N_, InputError
 from webapp.storage.base import now
 from webapp.storage.database import db
-from webapp.web.forms import MAX_NOTE_LENGTH, form_page
 
 USUAL_TIME = timedelta(days=7)
-FURTHEST_YEARS = 5
 
 blueprint = Blueprint("assignments", __name__)
-blueprint.context_processor(
-    lambda: {
-        "max_words": assignments.MAX_WORDS,
-        "max_tries": assignments.MAX_TRIES,
-        "max_title_length": assignments.MAX_TITLE_LENGTH,
-        "max_note_length": MAX_NOTE_LENGTH,
-    }
-)
 
 
 @blueprint.route("/assign", methods=["GET", "POST"])
@@ -50,36 +44,37 @@ def give() -> ResponseReturnValue:
         classroom = classes[0]
     else:
         return render_template("classroom/choose_class.html", classes=classes)
+    form = NewAssignmentForm()
+    form.set.data = request.args.get("set")
+    form.due.data = classroom.local(now() + USUAL_TIME).replace(hour=23, minute=59).strftime(MINUTE)
 
-    def show(error: str | None) -> str:
-        due = classroom.local(now() + USUAL_TIME).replace(hour=23, minute=59)
+    def show() -> str:
         return render_template(
             "classroom/give.html",
+            form=form,
             classroom=classroom,
             groups=_groups(request.args.get("set")),
             shown_title=shown_title,
-            due=due,
-            error=error,
+            max_words=assignments.MAX_WORDS,
         )
 
     def act() -> ResponseReturnValue:
-        form, drill_set = request.form, find_set(request.form["set"])
-        due_at = _due_at(classroom)
+        drill_set, due_at = find_set(form.set.data), form.due_at(classroom)
         if due_at and due_at < now():
             raise InputError(N_("That due date has already passed."))
         assignment = assignments.create_assignment(
             classroom,
-            form.get("title", "").strip() or shown_title(drill_set),
-            _part_of(drill_set),
+            form.title.data.strip() or shown_title(drill_set),
+            _part_of(drill_set, form.first.data, form.last.data),
             due_at=due_at,
-            tries=form.get("tries", 0, type=int) if form.get("mode") == "test" else None,
-            students=_chosen(classroom),
-            instructions=form.get("instructions", ""),
+            tries=(form.tries.data or 0) if form.mode.data == "test" else None,
+            students=form.chosen(classroom),
+            instructions=form.instructions.data,
         )
         flash(gettext("Assigned. Results appear here as your students speak."))
         return _to_grid(assignment)
 
-    return form_page(show, act)
+    return form.respond(act, show)
 
 
 @blueprint.route("/assignments/<assignment_id>/settings", methods=["GET", "POST"])
@@ -87,18 +82,17 @@ def give() -> ResponseReturnValue:
 def settings(assignment_id: str) -> ResponseReturnValue:
     """Its name, due date and students. Its words and its mode never change."""
     assignment = taught_assignment(assignment_id)
-
-    def show(error: str | None) -> str:
-        return render_template("classroom/change.html", assignment=assignment, error=error)
+    form, classroom = AssignmentForm(assignment), assignment.classroom
 
     def act() -> ResponseReturnValue:
-        form, classroom = request.form, assignment.classroom
-        assignments.describe(assignment, form["title"], form["instructions"], _chosen(classroom))
-        assignment.due_at = _due_at(classroom)
+        assignments.describe(
+            assignment, form.title.data, form.instructions.data, form.chosen(classroom)
+        )
+        assignment.due_at = form.due_at(classroom)
         flash(gettext("Saved."))
         return _to_grid(assignment)
 
-    return form_page(show, act)
+    return form.page(act, "classroom/change.html", assignment=assignment)
 
 
 @blueprint.post("/assignments/<assignment_id>/release")
@@ -133,31 +127,12 @@ def _groups(wanted: str | None) -> dict[str, list[DrillSet]]:
     return groups
 
 
-def _part_of(drill_set: DrillSet) -> Sequence[Item]:
+def _part_of(drill_set: DrillSet, first: int | None, last: int | None) -> Sequence[Item]:
     size = len(drill_set.items)
-    first, last = request.form.get("first", 1, type=int), request.form.get("last", size, type=int)
+    first, last = 1 if first is None else first, size if last is None else last
     if not 1 <= first <= last <= size:
         raise InputError(N_("Choose words between 1 and %(count)s."), count=size)
     return drill_set.items[first - 1 : last]
-
-
-def _due_at(classroom: Classroom) -> datetime | None:
-    if not (typed := request.form.get("due")):
-        return None
-    try:
-        due_at = datetime.fromisoformat(typed).replace(tzinfo=ZoneInfo(classroom.time_zone))
-    except ValueError:
-        due_at = None
-    if due_at is None or abs(due_at.year - now().year) > FURTHEST_YEARS:
-        raise InputError(N_("Choose a due date within %(limit)s years."), limit=FURTHEST_YEARS)
-    return due_at
-
-
-def _chosen(classroom: Classroom) -> list[Student] | None:
-    if request.form.get("audience") != "chosen":
-        return None
-    ticked = set(request.form.getlist("students"))
-    return [student for student in classroom.students if student.id in ticked]
 
 
 def _to_grid(assignment: Assignment) -> ResponseReturnValue:

@@ -4,7 +4,6 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
-from webapp.accounts.credentials import MAX_NAME_LENGTH
 from webapp.accounts.identity import visitor
 from webapp.features.classroom import insights, roster
 from webapp.features.classroom.access import (
@@ -13,37 +12,34 @@ from webapp.features.classroom.access import (
     taught_student,
     teachers_only,
 )
+from webapp.features.classroom.forms import (
+    ClassForm,
+    RosterForm,
+    StudentForm,
+)
 from webapp.features.classroom.roster_import import read_names
 from webapp.features.classroom.summaries import summary
 from webapp.features.classroom.tables import Classroom
 from webapp.storage.base import now
 from webapp.storage.database import db
-from webapp.web.forms import form_page
 from webapp.web.language import explain
 
 ASSIGNMENTS_ON_PAGE = 10
 
 blueprint = Blueprint("classes", __name__)
-blueprint.context_processor(
-    lambda: {"max_name_length": MAX_NAME_LENGTH, "zones": roster.time_zones()}
-)
 
 
 @blueprint.route("/classes", methods=["GET", "POST"])
 @teachers_only
 def index() -> ResponseReturnValue:
     """The visitor's classes, and a form for another."""
-
-    def show(error: str | None) -> str:
-        listed = taught_classes().order_by(Classroom.archived_at.is_not(None), Classroom.name)
-        classes = db.session.scalars(listed).all()
-        return render_template("classroom/index.html", classes=classes, error=error)
+    form = ClassForm()
+    listed = taught_classes().order_by(Classroom.archived_at.is_not(None), Classroom.name)
 
     def act() -> ResponseReturnValue:
-        classroom = roster.create_class(visitor(), request.form["name"], request.form["time_zone"])
-        return _to(".page", classroom)
+        return _to(".page", roster.create_class(visitor(), form.name.data, form.time_zone.data))
 
-    return form_page(show, act)
+    return form.page(act, "classroom/index.html", classes=db.session.scalars(listed).all())
 
 
 @blueprint.get("/classes/<class_id>")
@@ -78,21 +74,22 @@ def code(class_id: str) -> ResponseReturnValue:
 def students(class_id: str) -> ResponseReturnValue:
     """Who is in the class, and a box for a roster."""
     classroom = taught_class(class_id)
+    form = RosterForm()
 
-    def show(error: str | None, **more: object) -> str:
-        return render_template("classroom/students.html", classroom=classroom, error=error, **more)
+    def show(**more: object) -> str:
+        return render_template("classroom/students.html", classroom=classroom, form=form, **more)
 
     def act() -> ResponseReturnValue:
-        names, problems = read_names(request.form["names"])
+        names, problems = read_names(form.names.data)
         added = roster.add_students(classroom, names)
         flash(gettext("Students added: %(count)s.", count=len(added)))
         if known := len(names) - len(added):
             flash(gettext("Names that the class already has: %(count)s.", count=known))
         if problems:
-            return show(None, problems=[(p.line, p.text, explain(p.error)) for p in problems])
+            return show(problems=[(p.line, p.text, explain(p.error)) for p in problems])
         return _to(".students", classroom)
 
-    return form_page(show, act)
+    return form.respond(act, show)
 
 
 @blueprint.post("/classes/<class_id>/slips")
@@ -120,16 +117,14 @@ def agreement(class_id: str) -> str:
 def settings(class_id: str) -> ResponseReturnValue:
     """Its name and time zone."""
     classroom = taught_class(class_id)
-
-    def show(error: str | None) -> str:
-        return render_template("classroom/settings.html", classroom=classroom, error=error)
+    form = ClassForm(classroom)
 
     def act() -> ResponseReturnValue:
-        roster.describe(classroom, request.form["name"], request.form["time_zone"])
+        roster.describe(classroom, form.name.data, form.time_zone.data)
         flash(gettext("Saved."))
         return _to(".settings", classroom)
 
-    return form_page(show, act)
+    return form.page(act, "classroom/settings.html", classroom=classroom)
 
 
 @blueprint.post("/classes/<class_id>/archive")
@@ -158,15 +153,14 @@ def delete(class_id: str) -> ResponseReturnValue:
 def student(student_id: str) -> ResponseReturnValue:
     """What can be done with one student. A POST renames them."""
     found = taught_student(student_id)
+    form = StudentForm(found)
 
     def act() -> ResponseReturnValue:
-        roster.rename(found, request.form["name"])
+        roster.rename(found, form.name.data)
         flash(gettext("Saved."))
         return _to(".students", found.classroom)
 
-    return form_page(
-        lambda error: render_template("classroom/student.html", student=found, error=error), act
-    )
+    return form.page(act, "classroom/student.html", student=found)
 
 
 @blueprint.post("/students/<student_id>/reset")

@@ -11,6 +11,9 @@ from webapp.accounts.identity import role_required
 from webapp.drills.tables import Recording
 from webapp.features.classroom import live, marking, roster
 from webapp.features.classroom.access import own_places
+from webapp.features.classroom.forms import (
+    SecondLookForm,
+)
 from webapp.features.classroom.results import VERDICTS, count_correct
 from webapp.features.classroom.tables import Answer, Student
 from webapp.features.classroom.work import Work, find_work
@@ -80,9 +83,10 @@ def speak(assignment_id: str) -> ResponseReturnValue:
 def second_look(assignment_id: str) -> ResponseReturnValue:
     """Ask the teacher to listen to one of their answers."""
     work = _work(assignment_id)
+    form = SecondLookForm().read()
     own = select(Answer).filter_by(assignment_id=assignment_id, student_id=work.student.id)
-    answer = db.one_or_abort(own.filter_by(attempt_id=request.form["attempt"]))
-    marking.ask_second_look(answer, request.form.get("question", ""))
+    answer = db.one_or_abort(own.filter_by(attempt_id=form.attempt.data))
+    marking.ask_second_look(answer, form.question.data)
     after_commit(lambda: live.announce(assignment_id, work.student.id))
     flash(gettext("Your teacher will listen to it."))
     return redirect(url_for(".page", assignment_id=assignment_id), 303)

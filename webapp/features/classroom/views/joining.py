@@ -1,21 +1,24 @@
 """One door for students: a class's code joins it, and a personal key leads back in."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
 from webapp.accounts import membership, throttle
-from webapp.accounts.credentials import MAX_NAME_LENGTH
 from webapp.accounts.identity import visitor
 from webapp.accounts.tables import digest
 from webapp.features.classroom import roster
 from webapp.features.classroom.access import own_places, require_active
 from webapp.features.classroom.codes import read_code
+from webapp.features.classroom.forms import (
+    CodeForm,
+    JoinForm,
+    ReturnForm,
+)
 from webapp.features.classroom.tables import Classroom, Student
 from webapp.messages import N_, InputError
 from webapp.storage.base import now
 from webapp.storage.database import db
-from webapp.web.forms import form_page
 from webapp.web.language import explain
 
 UNKNOWN = N_("That is not a class code or a personal key. Check it, or ask your teacher.")
@@ -26,14 +29,15 @@ blueprint = Blueprint("joining", __name__)
 @blueprint.route("/join", methods=["GET", "POST"])
 def page() -> ResponseReturnValue:
     """Type either. A typed key stays out of the address, and so out of the browser's history."""
+    form = CodeForm()
 
     def act() -> ResponseReturnValue:
-        found = _find(request.form["code"])
+        found = _find(form.code.data)
         if isinstance(found, Student):
             return _come_back(found)
         return redirect(url_for(".enter", code=found.code), 303)
 
-    return form_page(_ask, act)
+    return form.page(act, "classroom/join.html")
 
 
 @blueprint.route("/join/<code>", methods=["GET", "POST"])
@@ -42,12 +46,10 @@ def enter(code: str) -> ResponseReturnValue:
     try:
         found = _find(code)
     except InputError as error:
-        return _ask(explain(error)), error.status
+        form = CodeForm()
+        form.error = explain(error)
+        return render_template("classroom/join.html", form=form), error.status
     return _come_back(found) if isinstance(found, Student) else _join(found)
-
-
-def _ask(error: str | None) -> str:
-    return render_template("classroom/join.html", error=error)
 
 
 def _find(typed: str) -> Classroom | Student:
@@ -69,32 +71,28 @@ def _join(classroom: Classroom) -> ResponseReturnValue:
     me = visitor()
     place = db.session.scalar(own_places().filter_by(class_id=classroom.id))
     account = me if me.username else None
-
-    def show(error: str | None) -> str:
-        return render_template(
-            "classroom/join_class.html",
-            classroom=classroom,
-            account=account,
-            place=place,
-            max_name_length=MAX_NAME_LENGTH,
-            error=error,
-        )
+    form = JoinForm()
+    form.name.data = account.name if account else ""
 
     def act() -> ResponseReturnValue:
         throttle.count_sign_up()
-        student = roster.join(classroom, request.form["name"], account)
+        student = roster.join(classroom, form.name.data, account)
         if account:
             return redirect(url_for("classwork.index"), 303)
         key = roster.new_key(student)
-        membership.enter(student.person, request.form)
+        membership.enter(student.person, form)
         return render_template("classroom/key.html", student=student, key=key)
 
-    return form_page(show, act)
+    return form.page(
+        act, "classroom/join_class.html", classroom=classroom, account=account, place=place
+    )
 
 
 def _come_back(student: Student) -> ResponseReturnValue:
-    if "confirmed" not in request.form:
-        return render_template("classroom/back.html", student=student)
+    form = ReturnForm().read()
+    if not form.confirmed.data:
+        form.bring.data = True
+        return render_template("classroom/back.html", form=form, student=student)
     student.joined_at = student.joined_at or now()
-    membership.enter(student.person, request.form)
+    membership.enter(student.person, form)
     return redirect(url_for("classwork.index"), 303)

@@ -11,6 +11,9 @@ from webapp.drills.attempt import verdict_of
 from webapp.drills.prompt import find_prompt
 from webapp.features.classroom import insights, live, marking
 from webapp.features.classroom.access import taught_answer, taught_assignment, teachers_only
+from webapp.features.classroom.forms import (
+    MarkForm,
+)
 from webapp.features.classroom.results import Row, results
 from webapp.features.classroom.summaries import grid_rows
 from webapp.features.classroom.tables import Assignment
@@ -96,6 +99,7 @@ def answer(attempt_id: str) -> dict[str, Any]:
         "pcm": recording and to_base64(decode(BytesIO(recording.flac))),
         "verdicts": found.teacher_verdicts,
         "heard": found.teacher_heard,
+        "seen": MarkForm(found).seen,
     }
 
 
@@ -103,8 +107,9 @@ def answer(attempt_id: str) -> dict[str, Any]:
 @teachers_only
 def mark(attempt_id: str) -> dict[str, Any]:
     """Keep the teacher's verdicts and comment."""
-    found, form = taught_answer(attempt_id), request.form
-    marking.mark(found, form["verdicts"], form.get("heard", ""), form.get("comment", ""))
+    found = taught_answer(attempt_id)
+    form = MarkForm(found).read()
+    marking.mark(found, form.verdicts.data, form.heard.data, form.comment.data)
     after_commit(lambda: live.announce(found.assignment_id, found.student_id))
     return {}
 

@@ -20,5 +20,4 @@ def init_app(app: Flask) -> None:
         "protocols": tables.PROTOCOL_NAMES,
         "elicitations": tables.ELICITATION_NAMES,
         "actions": tables.ACTION_NAMES,
-        "max_note_length": MAX_NOTE_LENGTH,
     }

@@ -1,17 +1,20 @@
 """The list of children, and one child's record."""
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 from sqlalchemy import func, select
 
-from webapp.accounts.credentials import MAX_NAME_LENGTH
 from webapp.accounts.identity import visitor
 from webapp.features.clinic import records
 from webapp.features.clinic.access import clinicians_only, own_child, own_children
+from webapp.features.clinic.forms import (
+    ChildDeletionForm,
+    ChildForm,
+    SharingForm,
+)
 from webapp.features.clinic.tables import Child, Visit, VisitToken
 from webapp.storage.database import db
-from webapp.web.forms import form_page
 
 blueprint = Blueprint("clinic", __name__, url_prefix="/clinic")
 
@@ -29,9 +32,8 @@ def children() -> str:
 @clinicians_only
 def new() -> ResponseReturnValue:
     """Make a record."""
-    return form_page(
-        lambda error: _form(None, error), lambda: _back_to(records.create(request.form))
-    )
+    form = ChildForm()
+    return form.page(lambda: _back_to(records.create(form)), "clinic/edit.html", child=None)
 
 
 @blueprint.get("/children/<child_id>")
@@ -46,13 +48,14 @@ def child(child_id: str) -> str:
 def edit(child_id: str) -> ResponseReturnValue:
     """Change the record, or withdraw consent."""
     found = own_child(child_id)
+    form = ChildForm(found)
 
     def act() -> ResponseReturnValue:
-        records.update(found, request.form)
+        records.update(found, form)
         flash(gettext("The record is saved."))
         return _back_to(found)
 
-    return form_page(lambda error: _form(found, error), act)
+    return form.page(act, "clinic/edit.html", child=found)
 
 
 @blueprint.post("/children/<child_id>/clinicians")
@@ -60,17 +63,18 @@ def edit(child_id: str) -> ResponseReturnValue:
 def share(child_id: str) -> ResponseReturnValue:
     """Add a colleague by their username, or take a clinician off."""
     found = own_child(child_id)
+    form = SharingForm()
 
     def act() -> ResponseReturnValue:
-        if leaving_id := request.form.get("remove"):
+        if leaving_id := form.remove.data:
             records.unshare(found, leaving_id)
         else:
-            records.share(found, request.form["username"])
+            records.share(found, form.username.data)
         flash(gettext("Access to the record is changed."))
         is_theirs = visitor() in found.clinicians
         return _back_to(found) if is_theirs else redirect(url_for(".children"), 303)
 
-    return form_page(lambda error: _record(found, share_error=error), act)
+    return form.respond(act, lambda: _record(found, sharing=form))
 
 
 @blueprint.post("/children/<child_id>/delete")
@@ -78,16 +82,17 @@ def share(child_id: str) -> ResponseReturnValue:
 def delete(child_id: str) -> ResponseReturnValue:
     """Delete the record for good."""
     found = own_child(child_id)
+    form = ChildDeletionForm()
 
     def act() -> ResponseReturnValue:
-        records.delete_child(found, request.form["pseudonym"])
+        records.delete_child(found, form.pseudonym.data)
         flash(gettext("The record and all its recordings are deleted."))
         return redirect(url_for(".children"), 303)
 
-    return form_page(lambda error: _record(found, delete_error=error), act)
+    return form.respond(act, lambda: _record(found, deletion=form))
 
 
-def _record(found: Child, **errors: str | None) -> str:
+def _record(found: Child, **sent: SharingForm | ChildDeletionForm) -> str:
     counts = (
         select(VisitToken.visit_id, func.count())
         .join(Visit)
@@ -95,13 +100,8 @@ def _record(found: Child, **errors: str | None) -> str:
         .group_by(VisitToken.visit_id)
     )
     recorded = dict(db.session.execute(counts).all())
-    return render_template("clinic/child.html", child=found, recorded=recorded, **errors)
-
-
-def _form(found: Child | None, error: str | None) -> str:
-    return render_template(
-        "clinic/edit.html", child=found, error=error, max_name_length=MAX_NAME_LENGTH
-    )
+    forms = {"sharing": SharingForm(), "deletion": ChildDeletionForm()}
+    return render_template("clinic/child.html", child=found, recorded=recorded, **forms | sent)
 
 
 def _back_to(found: Child) -> ResponseReturnValue:

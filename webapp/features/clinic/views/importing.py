@@ -9,7 +9,7 @@ from sqlalchemy import select
 from webapp.audio import Floats
 from webapp.audio.decoding import decode
 from webapp.drills.word_import import dictionary_meaning
-from webapp.features.clinic import labels, protocols, records, tokens
+from webapp.features.clinic import labels, protocols, tokens
 from webapp.features.clinic.access import (
     clinicians_only,
     lock,
@@ -17,7 +17,11 @@ from webapp.features.clinic.access import (
     own_visit,
     require_consent,
 )
-from webapp.features.clinic.tables import ELICITATION_NAMES, VisitToken
+from webapp.features.clinic.forms import (
+    FileForm,
+    VisitForm,
+)
+from webapp.features.clinic.tables import VisitToken
 from webapp.features.clinic.utterances import Stretch, has_more_than, utterances
 from webapp.mandarin.drill import Item
 from webapp.mandarin.target import parse_target
@@ -44,7 +48,9 @@ def page(child_id: str) -> str:
     """Choose files, check the preview, import."""
     child = own_child(child_id)
     require_consent(child)
-    return render_template("clinic/import.html", child=child, max_files=tokens.MAX_TOKENS)
+    return render_template(
+        "clinic/import.html", child=child, form=VisitForm(), max_files=tokens.MAX_TOKENS
+    )
 
 
 @blueprint.post("/api/clinic/import/preview")
@@ -65,7 +71,9 @@ def preview() -> dict[str, Any]:
 def start(child_id: str) -> dict[str, Any]:
     """An empty visit for the files."""
     child = own_child(child_id, "record")
-    visit = protocols.start_visit(child, request.form.to_dict() | {"protocol": "import"})
+    form = VisitForm().read()
+    form.protocol.data = "import"
+    visit = protocols.start_visit(child, form)
     return {"id": visit.id, "url": url_for("clinic_visits.visit", visit_id=visit.id)}
 
 
@@ -79,10 +87,11 @@ def add(visit_id: str, position: int) -> dict[str, Any]:
         raise InputError(MALFORMED)
     with uploaded_file("audio") as file:
         samples = decode(file)
-    target = parse_target(request.form["pinyin"], hanzi=request.form["hanzi"])
+    form = FileForm().read()
+    target = parse_target(form.pinyin.data, hanzi=form.hanzi.data)
     item = Item(target.hanzi, "", target.pinyin, dictionary_meaning(target.hanzi, target.pinyin))
-    elicitation = records.chosen(request.form["elicitation"], ELICITATION_NAMES)
-    trim = _answer_in(samples, len(target.syllables)) if "prompted" in request.form else None
+    elicitation = form.elicitation.data
+    trim = _answer_in(samples, len(target.syllables)) if form.prompted.data else None
     token = tokens.new_token(item, samples, position=position, elicitation=elicitation, trim=trim)
     lock(visit.child)
     if not db.session.scalar(select(VisitToken.id).filter_by(visit_id=visit.id, position=position)):

@@ -2,14 +2,17 @@
 
 from typing import Any
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from webapp.audio.pcm import to_base64
 from webapp.drills.prompt import Prompt
-from webapp.features.clinic import protocols, records
+from webapp.features.clinic import protocols
 from webapp.features.clinic.access import clinicians_only, lock, own_visit, require_consent
-from webapp.features.clinic.tables import VOICE_NAMES, ListeningTrial, Visit
+from webapp.features.clinic.forms import (
+    TrialForm,
+)
+from webapp.features.clinic.tables import ListeningTrial, Visit
 from webapp.features.voices.models import native_recording
 from webapp.mandarin.pictures import picture_words
 from webapp.messages import InputError
@@ -66,15 +69,10 @@ def answer(visit_id: str, position: int) -> dict[str, Any]:
     """Keep the side that the child chose, or a skip. Nothing tells them how they did."""
     visit = own_visit(visit_id, "record")
     require_consent(visit.child)
-    trial = _trial(visit, position)
-    match request.form["choice"]:
-        case "left" | "right" as side:
-            trial.correct = (side == "left") == trial.spoken_first
-        case "skip":
-            trial.correct = None
-        case _:
-            raise InputError(MALFORMED)
-    trial.voice, trial.answered_at = records.chosen(request.form["voice"], VOICE_NAMES), now()
+    trial, form = _trial(visit, position), TrialForm().read()
+    side = form.choice.data
+    trial.correct = None if side == "skip" else (side == "left") == trial.spoken_first
+    trial.voice, trial.answered_at = form.voice.data, now()
     return {}
 
 

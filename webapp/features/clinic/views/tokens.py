@@ -9,10 +9,12 @@ from flask_babel import gettext
 from webapp.audio.pcm import to_base64
 from webapp.features.clinic import review, tokens
 from webapp.features.clinic.access import clinicians_only, own_token, own_visit
+from webapp.features.clinic.forms import (
+    TokenForm,
+)
 from webapp.features.clinic.spectrogram import Spectrogram, pitch_points
 from webapp.features.clinic.tables import VisitToken
 from webapp.features.clinic.utterances import odd_voices, utterances
-from webapp.web.forms import form_page
 
 blueprint = Blueprint("clinic_tokens", __name__)
 
@@ -33,6 +35,7 @@ def judge(visit_id: str) -> ResponseReturnValue:
 def heard(token_id: str) -> ResponseReturnValue:
     """Keep the clinician's judgement, and go on to the next token if they are in a run."""
     found = own_token(token_id)
+    form = TokenForm(found)
 
     def act() -> ResponseReturnValue:
         tones = (request.form.get(f"tone-{index}", "") for index in range(len(found.tones)))
@@ -41,7 +44,7 @@ def heard(token_id: str) -> ResponseReturnValue:
             return redirect(url_for(".judge", visit_id=found.visit_id), 303)
         return redirect(url_for(".token", token_id=token_id), 303)
 
-    return form_page(lambda error: _page(found, error), act)
+    return form.respond(act, lambda: _page(found, form.error))
 
 
 @blueprint.route("/clinic/tokens/<token_id>", methods=["GET", "POST"])
@@ -49,12 +52,13 @@ def heard(token_id: str) -> ResponseReturnValue:
 def token(token_id: str) -> ResponseReturnValue:
     """The spectrogram and the edits."""
     found = own_token(token_id)
+    form = TokenForm(found)
 
     def act() -> ResponseReturnValue:
-        review.edit(found, request.form)
+        review.edit(found, form)
         return redirect(url_for(".token", token_id=token_id), 303)
 
-    return form_page(lambda error: _page(found, error), act)
+    return form.respond(act, lambda: _page(found, form.error))
 
 
 @blueprint.get("/api/clinic/tokens/<token_id>/audio")
@@ -81,5 +85,6 @@ def _page(found: VisitToken, error: str | None) -> str:
         points=pitch_points(found, samples),
         utterances=utterances(samples),
         is_odd=found.id in odd_voices(found.visit.tokens),
+        form=TokenForm(found),
         error=error,
     )

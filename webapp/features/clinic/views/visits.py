@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
+from flask import Blueprint, Response, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 from sqlalchemy import select
@@ -11,11 +11,14 @@ from webapp.drills.sources import own_lists
 from webapp.drills.tables import ListPicture, WordList
 from webapp.features.clinic import protocols, records, takes, tokens
 from webapp.features.clinic.access import clinicians_only, own_child, own_visit, require_consent
-from webapp.features.clinic.tables import ELICITATION_NAMES, Visit, VisitToken
+from webapp.features.clinic.forms import (
+    ElicitationForm,
+    VisitForm,
+)
+from webapp.features.clinic.tables import Visit, VisitToken
 from webapp.features.clinic.utterances import odd_voices
 from webapp.mandarin.pictures import picture_words
 from webapp.storage.database import db
-from webapp.web.forms import form_page
 from webapp.web.writing import headword
 
 blueprint = Blueprint("clinic_visits", __name__)
@@ -28,17 +31,15 @@ def new(child_id: str) -> ResponseReturnValue:
     child = own_child(child_id)
     require_consent(child)
     lists = own_lists().where(WordList.words.any()).order_by(WordList.created_at)
+    form = VisitForm()
 
     def act() -> ResponseReturnValue:
-        started = protocols.start_visit(child, request.form)
+        started = protocols.start_visit(child, form)
         first = ".session" if started.items else "clinic_listening.page"
         return redirect(url_for(first, visit_id=started.id), 303)
 
-    return form_page(
-        lambda error: render_template(
-            "clinic/new_visit.html", child=child, lists=db.session.scalars(lists).all(), error=error
-        ),
-        act,
+    return form.page(
+        act, "clinic/new_visit.html", child=child, lists=db.session.scalars(lists).all()
     )
 
 
@@ -104,7 +105,7 @@ def mark(visit_id: str, position: int) -> dict[str, Any]:
     found = own_visit(visit_id, "record")
     found.item(position)
     kept = select(VisitToken).filter_by(visit_id=found.id, position=position, replaced=False)
-    db.one_or_abort(kept).elicitation = records.chosen(request.form["how"], ELICITATION_NAMES)
+    db.one_or_abort(kept).elicitation = ElicitationForm().read().how.data
     return {}
 
 
