@@ -182,7 +182,7 @@ def test_an_invitation_survives_a_mistake_and_gives_its_role_once(app, client, a
     client.register("Dr Wu", link)
     assert client.me()["role"] == "clinician"
     assert "has been used" in app.test_client().register("Another", link).text
-    assert invite(admin, "admin").status_code == 400
+    assert invite(admin, "admin").status_code == 422
 
 
 def test_a_withdrawn_or_expired_invitation_is_refused(client, admin, monkeypatch):

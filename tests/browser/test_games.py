@@ -106,6 +106,8 @@ def test_a_child_plays_at_home_until_the_link_is_withdrawn(clinician, phone):
     assert_usable(home)
 
     press(clinician, "Withdraw the link")
+    clinician.get_by_role("dialog").get_by_role("button", name="Withdraw the link").click()
+    expect(clinician.get_by_text("The home link no longer works.")).to_be_visible()
     expect(clinician.get_by_role("row", name="At home 1 3")).to_be_visible()
     press(home, "Start or stop speaking")
     expect(home.locator(".note")).to_contain_text("This link no longer works")

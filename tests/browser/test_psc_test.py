@@ -35,11 +35,13 @@ def test_a_mock_test_runs_by_itself_and_is_reviewed_at_the_end(room, recordings)
             speak(room, decode(recordings[word]))
             read.append(at)
         else:
+            expect(button(room, "Next word")).to_be_enabled()
             room.keyboard.press("Space")
     expect(room.locator(".verdict")).to_have_count(0)
     check_page(room)
 
     button(room, "End the test").click()
+    button(room.get_by_role("dialog"), "End the test").click()
     expect(room.locator("[data-count=unread]")).to_have_text("92")
     expect(room.locator("#form-words .verdict")).to_have_count(4)
     points = room.locator("#points").inner_text()

@@ -46,7 +46,8 @@ class EntryForm(Form):
     remember = Flag(N_("Keep me signed in on this device"))
     bring = Flag(
         N_(
-            "The guest practice in this browser is mine. Add it to my account instead of deleting it."
+            "The guest practice in this browser is mine. "
+            "Add it to my account instead of deleting it."
         ),
         default=True,
     )

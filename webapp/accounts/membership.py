@@ -64,7 +64,7 @@ def confirm(person: Person, password: str) -> None:
 
 
 def delete_account(person: Person, form: DeletionForm) -> None:
-    """Erase the person if the form has the visitor's password, passing their classes on if asked."""
+    """Check the visitor's password, pass the person's classes on if asked, and erase them."""
     confirm(identity.visitor(), form.current.data)
     if form.heir.data:
         heir = find_account(form.heir.data)

@@ -9,7 +9,6 @@ from webapp.accounts.tables import Person
 from webapp.drills.sources import item_of
 from webapp.drills.tables import Attempt, Card
 from webapp.mandarin.drill import Item
-from webapp.storage.base import now
 from webapp.storage.database import db
 
 ROUND_WORDS = 30
@@ -69,14 +68,14 @@ def next_due(person: Person) -> date | None:
 
 
 def _due(person: Person) -> Select[Card]:
-    misdated = Card.reviewed_on > now().date() + FURTHEST_AHEAD
+    misdated = Card.reviewed_on > person.today() + FURTHEST_AHEAD
     return select(Card).where(
         Card.person_id == person.id, (Card.due_on <= person.today()) | misdated
     )
 
 
 def _is_misdated(card: Card) -> bool:
-    return card.reviewed_on > now().date() + FURTHEST_AHEAD
+    return card.reviewed_on > db.session.get_one(Person, card.person_id).today() + FURTHEST_AHEAD
 
 
 def _rating(attempt: Attempt) -> fsrs.Rating:

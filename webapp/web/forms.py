@@ -33,7 +33,7 @@ class StaleFormError(InputError):
         )
 
 
-class Form(wtforms.Form):
+class Form(wtforms.Form):  # type: ignore[misc]
     """Fields whose labels are `N_` sentences. Given a `row`, it edits that row.
 
     It then starts with the row's values, and is refused if any has changed by the time it is sent.
@@ -102,7 +102,7 @@ class Form(wtforms.Form):
         return self.respond(act, lambda: render_template(template, form=self, **context))
 
 
-class Flag(BooleanField):
+class Flag(BooleanField):  # type: ignore[misc]
     """A tick box or a named button: true if it was sent at all."""
 
     false_values = (False,)

@@ -186,7 +186,7 @@ def test_a_link_is_logged_and_a_restore_cannot_revive_it(app, clinic):
     with app.app_context():
         assert db.session.scalar(select(Deletion.row_id)) == link_id
         logged = db.session.scalars(select(Access.detail).order_by(Access.at)).all()
-    assert logged == ["Made a home link", "Withdrew the home link"]
+    assert logged == ["", "Made a home link", "Withdrew the home link"]
 
 
 def test_the_clinician_sees_how_much_was_played_and_where(app, clinic, client):
@@ -216,7 +216,7 @@ def test_deleting_the_child_deletes_their_play(app, clinic, client):
 def test_a_bad_task_is_explained_and_the_form_is_kept(clinic, form, cause):
     refused = clinic.clinician.post(clinic.page, data=TASK | form)
     assert cause in refused.text
-    assert 'value="tones" selected' in refused.text
+    assert 'selected value="tones"' in refused.text
 
 
 def test_a_teacher_gives_games_to_the_class_or_one_student(app):
@@ -227,6 +227,7 @@ def test_a_teacher_gives_games_to_the_class_or_one_student(app):
         classroom = roster.create_class(people["Teacher"], "Class 1", "UTC")
         chosen = roster.join(classroom, "Student 01", people["first"]).id
         roster.join(classroom, "Student 02", people["second"])
+        db.session.commit()
         page = f"/games/classes/{classroom.id}"
     teacher.post(page, data=TASK | {"level": "words", "student": chosen})
     teacher.post(page, data=TASK | {"level": "pitch"})

@@ -12,6 +12,7 @@ from webapp.drills.sessions import close_session, open_session, own_session
 from webapp.drills.shares import Share
 from webapp.features.progress import days
 from webapp.mandarin.sets import builtin_sets
+from webapp.storage.database import db
 
 START = datetime(2027, 3, 1, 20, tzinfo=UTC)
 
@@ -145,6 +146,7 @@ def test_a_withheld_verdict_shows_nowhere_until_the_session_closes(app, client, 
     with app.test_request_context(**as_mei):
         words = builtin_sets()["four-tones"].items[:2]
         drill_session = open_session("test", "A test", words, withholds=True)
+        db.session.commit()
     prompt = {"set": drill_session.set_id, "item": 0}
     outcome = practise(client, "", 4, prompt=prompt).json
     assert set(outcome) == {"id", "status", "offset_s", "profile"}
@@ -154,6 +156,7 @@ def test_a_withheld_verdict_shows_nowhere_until_the_session_closes(app, client, 
 
     with app.test_request_context(**as_mei):
         close_session(own_session(drill_session.id))
+        db.session.commit()
     assert shown(client, "/progress")["confusions"] == [(1, 4, Share(1, 1))]
     assert len(client.exported()["cards.json"]) == 1
     assert practise(client, "", 1, prompt=prompt).json["status"] == "scored"

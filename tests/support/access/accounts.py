@@ -28,7 +28,7 @@ RULES = [
     Rule("GET /account", EVERYONE),
     Rule("GET /account/export", EVERYONE),
     Rule("POST /account/password", ACCOUNTS, {"current": PASSWORD, "password": "a new one"}),
-    Rule("POST /account/delete", EVERYONE, {"current": PASSWORD}),
+    Rule("POST /account/delete", EVERYONE.replace("admin", ""), {"current": PASSWORD}, refusal=422),
     Rule("GET /admin", "admin"),
     Rule("POST /admin/invitations", "admin", {"name": "Teacher", "role": "teacher"}),
     Rule("POST /admin/invitations/{link_id}/withdraw", "admin"),

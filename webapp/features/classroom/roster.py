@@ -150,7 +150,7 @@ def _name_classes(teacher: Person) -> list[str]:
 
 @signals.handing_over.connect
 def _hand_over(teacher: Person, heir: Person | None) -> None:
-    """The assignments' recordings and pictures go too, or they would be deleted with the teacher."""
+    """The assignments' recordings and pictures go too, since they are the teacher's."""
     if not heir or heir.role not in TEACHING_ROLES:
         raise InputError(N_("No other teacher has that username, so nothing was deleted."))
     for classroom in _classes_of(teacher):

@@ -5,11 +5,10 @@ from flask_babel import gettext
 
 from webapp.features.clinic import account_guards, tables
 from webapp.features.clinic.views import children, importing, listening, log, tokens, visits
-from webapp.web.forms import MAX_NOTE_LENGTH
 
 
 def init_app(app: Flask) -> None:
-    """Add the pages, and the names and limits that their templates show."""
+    """Add the pages, and the names that their templates show."""
     account_guards.connect()
     for part in (children, visits, listening, importing, tokens, log):
         app.register_blueprint(part.blueprint)
