@@ -14,10 +14,10 @@ from tests.support.browsing import assert_usable, enter, press, record
 from tests.support.harness import PHONE, AttemptSocket, new_attempt, silence, wav
 from webapp.accounts.links import invitation_path
 from webapp.app import create_app
-from webapp.commands.demo.voice import spoken
 from webapp.mandarin.target import parse_target
 from webapp.storage.base import new_id
 from webapp.storage.database import db
+from webapp.synthesis.simulation import spoken
 
 pytestmark = [pytest.mark.browser, pytest.mark.classroom]
 

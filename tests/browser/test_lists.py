@@ -8,8 +8,8 @@ from tests.support.harness import PHONE
 from tests.support.lists import photo
 from tests.support.visitor import PASSWORD
 from tests.support.workbooks import workbook
-from webapp.commands.demo.voice import spoken
 from webapp.mandarin.target import parse_target
+from webapp.synthesis.simulation import spoken
 
 pytestmark = [pytest.mark.browser, pytest.mark.classroom]
 

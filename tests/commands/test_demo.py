@@ -12,12 +12,12 @@ from sqlalchemy import select
 from tests.support.harness import TONETRACE
 from webapp.audio.decoding import decode
 from webapp.commands.demo import classroom
-from webapp.commands.demo.voice import spoken
 from webapp.features.classroom.tables import Answer
 from webapp.mandarin.target import parse_target
 from webapp.scoring.scorer import score
 from webapp.scoring.voice import VoiceProfile
 from webapp.storage.database import db
+from webapp.synthesis.simulation import spoken
 
 
 @pytest.mark.parametrize("centre_st", [3, 13, 19])

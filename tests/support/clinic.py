@@ -8,9 +8,9 @@ import numpy as np
 
 from tests.support.harness import silence, wav
 from tests.support.visitor import Visitor
-from webapp.commands.demo.voice import spoken
 from webapp.mandarin.target import parse_target
 from webapp.scoring.voice import VoiceProfile
+from webapp.synthesis.simulation import spoken
 
 CHILD, MAN = VoiceProfile(18, 11), VoiceProfile(2, 10)
 DAY = "2025-06-02"

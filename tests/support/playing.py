@@ -1,9 +1,9 @@
 """A child's voice for any step of a game."""
 
 from tests.support.harness import in_a_room, vowel
-from webapp.commands.demo.voice import spoken
 from webapp.mandarin.pictures import picture_words
 from webapp.scoring.voice import VoiceProfile
+from webapp.synthesis.simulation import spoken
 
 CHILD = VoiceProfile(centre_st=21, span_st=12)  # Wide, so that no tone is near a border.
 SUNG_HZ = {"hold": [330], "high": [430], "low": [270], "up": [280, 440], "down": [440, 270]}

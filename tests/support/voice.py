@@ -1,29 +1,43 @@
-"""A synthetic speaker, so that the scorer can be tested without the corpus."""
+"""Speech made to order, so that the scorer can be tested without the corpus.
+
+`spoken` says a target in given tones. `syllable` says one syllable at given pitch levels, and
+`said` makes a recording of several. `plain_tone` is no speech, for tests of signal code.
+"""
 
 import numpy as np
-from scipy.signal import lfilter
 
 from webapp.audio import SAMPLE_RATE
+from webapp.audio.resynthesis import stretched
+from webapp.mandarin.target import parse_target
+from webapp.scoring.melody import POINTS, Melody, phrase_melody
 from webapp.scoring.voice import VoiceProfile
+from webapp.synthesis.simulation import HISS, spoken
+from webapp.synthesis.speech import speak_melody
+
+__all__ = ["TONES", "plain_tone", "said", "spoken", "syllable"]
 
 TONES = {1: (5, 5), 2: (3, 2.8, 3.6, 5), 3: (2.5, 1.5, 1, 1.5, 3), 4: (5, 4.8, 3, 1)}
-FORMANTS_HZ = ((850, 90), (1300, 110), (2800, 170), (3800, 250))
+VOICE = VoiceProfile(9, 11)
+PEAK = 0.3
 
 
-def syllable(levels, seconds=0.36, gain=1.0, voice=VoiceProfile(9, 11)):  # noqa: B008
-    """A "da" whose pitch passes through these Chao levels."""
-    count = round(seconds * SAMPLE_RATE)
-    f0_hz = voice.hz(np.interp(np.linspace(0, 1, count), np.linspace(0, 1, len(levels)), levels))
+def syllable(levels, seconds=0.36, gain=1.0, voice=VOICE, spelling="da"):
+    """The built-in voice, with a rime this long that passes through these Chao levels."""
+    target = parse_target(f"{spelling}1")
+    onset_s = phrase_melody(target).times_s[0, 1]
+    times_s = np.array([[0, onset_s, onset_s + seconds]])
+    melody = Melody((1,), times_s, stretched(np.array(levels), POINTS)[None])
+    speech = speak_melody(target, melody, voice=voice)
+    start, end = (round(time_s * SAMPLE_RATE) for time_s in speech.times_s[0])
+    return _shaped(speech.samples[start:end], gain, rise=32)
+
+
+def plain_tone(levels, seconds=0.36, gain=1.0, voice=VOICE):
+    """A sawtooth whose pitch passes through these Chao levels, at an even loudness."""
+    f0_hz = voice.hz(stretched(np.array(levels), round(seconds * SAMPLE_RATE)))
     phase = 2 * np.pi * np.cumsum(f0_hz) / SAMPLE_RATE
     sound = sum(np.sin(k * phase) / k * (k * f0_hz < 7000) for k in range(1, 60))
-    sound[:160] = np.random.default_rng(0).normal(0, 0.5, 160)
-    for hz, width in FORMANTS_HZ:
-        radius = np.exp(-np.pi * width / SAMPLE_RATE)
-        poles = [1, -2 * radius * np.cos(2 * np.pi * hz / SAMPLE_RATE), radius**2]
-        sound = lfilter([sum(poles)], poles, sound)
-    steps = np.arange(count)
-    envelope = np.minimum(np.minimum(steps / 300, 1), (count - steps) / 900)
-    return gain * 0.3 * envelope * sound / np.abs(sound).max()
+    return _shaped(sound, gain, rise=300)
 
 
 def said(*syllables, margin_s=0.25):
@@ -31,4 +45,10 @@ def said(*syllables, margin_s=0.25):
     closure, margin = np.zeros(SAMPLE_RATE // 16), np.zeros(round(margin_s * SAMPLE_RATE))
     speech = np.concatenate([part for each in syllables for part in (closure, each)][1:])
     samples = np.concatenate([margin, speech, margin])
-    return (samples + np.random.default_rng(1).normal(0, 2e-4, len(samples))).astype(np.float32)
+    return (samples + np.random.default_rng(1).normal(0, HISS, len(samples))).astype(np.float32)
+
+
+def _shaped(sound, gain, rise):
+    steps = np.arange(len(sound))
+    envelope = np.minimum(np.minimum(steps / rise, 1), (len(sound) - steps) / 300)
+    return gain * PEAK * envelope * sound / np.abs(sound).max()

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
 from webapp.audio import Floats
 from webapp.mandarin.pinyin import NEUTRAL
 from webapp.scoring.contours import rimes_of
-from webapp.scoring.melody import EDGE, POINTS, contexts
+from webapp.scoring.melody import EDGE, POINTS, contexts, falls, kept_falling
 from webapp.scoring.voice import VoiceProfile
 from webapp.training.corpus import UNKNOWN
 from webapp.training.utterance import Utterance
@@ -33,15 +34,13 @@ def fit_melodies(utterances: Sequence[Utterance]) -> dict[str, Floats]:
     """Tables indexed by (preceding tone, tone, following tone).
 
     A rare context borrows from wider ones, and sentences count only where words are lacking.
-    A final third tone is modelled on the speakers who let it rise, as it is taught.
     """
     keys, rows = [], []
     for utterance in (u for u in utterances if UNKNOWN not in u.tones):
         rimes = rimes_of(utterance.track, utterance.spans)
         for rime, context in zip(rimes, contexts(utterance.tones), strict=True):
             levels = utterance.voice.level_of(rime.sampled(POINTS))
-            sure = levels[~np.isnan(levels)]
-            if len(sure) > POINTS / 2 and (context[1:] != (3, EDGE) or sure[-1] > sure.min() + 0.8):
+            if is_worth_copying(levels, context[1], final=context[2] == EDGE):
                 keys.append((*context, len(rimes) <= LONGEST_WORD))
                 rows.append([*levels, rime.length_s])
     before, tone, after, word = np.array(keys).T
@@ -62,33 +61,36 @@ def fit_melodies(utterances: Sequence[Utterance]) -> dict[str, Floats]:
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
             table[b, t, a] = _smoothed(
                 np.nanmedian(_clearer_half(tokens[chosen], t), axis=0),
-                falls=t in (4, NEUTRAL) and (b, t) != (3, NEUTRAL),
+                falling=falls(b, t),
             )
     return {"levels": table[..., :POINTS], "lengths_s": table[..., POINTS]}
+
+
+def is_worth_copying(levels: NDArray[np.floating], tone: int, *, final: bool) -> bool:
+    """Whether most of a rime has a pitch and, if it is a final third tone, it rises as taught."""
+    sure = levels[~np.isnan(levels)]
+    return len(sure) > POINTS / 2 and (tone != 3 or not final or sure[-1] > sure.min() + 0.8)
+
+
+def clarity(levels: Floats, tone: int) -> Floats:
+    """How well each row of levels shows a full tone: high, ending high, low, or falling far."""
+    if tone == 4:
+        return np.asarray(np.nanmean(levels[:, :4], axis=1) - np.nanmean(levels[:, -3:], axis=1))
+    points = {1: slice(None), 2: slice(POINTS // 2, None), 3: slice(POINTS // 2, -1)}[tone]
+    return np.asarray(np.nanmean(levels[:, points], axis=1) * (-1 if tone == 3 else 1))
 
 
 def _clearer_half(tokens: Floats, tone: int) -> Floats:
     """The tokens that best show the tone: a model to copy should not be an average mumble."""
     if tone == NEUTRAL:
         return tokens
-    levels = tokens[:, :POINTS]
-    clarity = {
-        1: np.nanmean(levels, axis=1),
-        2: np.nanmean(levels[:, POINTS // 2 :], axis=1),
-        3: -np.nanmean(levels[:, POINTS // 2 : -1], axis=1),
-        4: np.nanmean(levels[:, :4], axis=1) - np.nanmean(levels[:, -3:], axis=1),
-    }[tone]
-    return tokens[np.argsort(-clarity)[: len(tokens) // 2 + 1]]
+    return tokens[np.argsort(-clarity(tokens[:, :POINTS], tone))[: len(tokens) // 2 + 1]]
 
 
-def _smoothed(row: Floats, *, falls: bool) -> Floats:
-    """The levels with gaps filled, lightly smoothed and kept on the scale; then the length.
-
-    A falling contour is kept from turning up again: that is the voice fading, not a thing to copy.
-    """
+def _smoothed(row: Floats, *, falling: bool) -> Floats:
+    """The levels with gaps filled, lightly smoothed and kept on the scale; then the length."""
     known = np.flatnonzero(~np.isnan(row[:POINTS]))
     padded = np.interp(np.arange(-1, POINTS + 1), known, row[known])
-    if falls:
-        peak = int(padded[: POINTS // 2].argmax())
-        padded[peak:] = np.minimum.accumulate(padded[peak:])
+    if falling:
+        padded = kept_falling(padded)
     return np.append(np.clip(np.convolve(padded, [0.25, 0.5, 0.25], "valid"), 1, 5), row[POINTS])

@@ -13,11 +13,11 @@ from sqlalchemy import delete
 from tests.support.lists import create, edit, words_of
 from tests.support.workbooks import csv_rows
 from webapp.audio.decoding import decode
-from webapp.commands.demo.voice import spoken
 from webapp.commands.evaluate import evaluate
 from webapp.drills.tables import Recording
 from webapp.features.classroom import corpus_export as exporting
 from webapp.mandarin.target import parse_target
+from webapp.synthesis.simulation import spoken
 from webapp.training.corpus import UNKNOWN, read_corpus
 
 

@@ -10,13 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.harness import in_a_room, silence, vowel
-from webapp.commands.demo.voice import spoken
 from webapp.features.games import art, pitch_play
 from webapp.features.games.judging import judge_sound, judge_word
 from webapp.features.games.levels import LEVELS, next_level
 from webapp.mandarin import lexicon, pictures
 from webapp.paths import shipped_folder
 from webapp.scoring.voice import VoiceProfile
+from webapp.synthesis.simulation import spoken
 
 WORDS = pictures.picture_words()
 CHILD = VoiceProfile(centre_st=21, span_st=10, syllables=10)

@@ -10,12 +10,12 @@ from sqlalchemy import update
 
 from tests.support.harness import silence, wav
 from tests.support.lists import create, edit, newest, photo, words_of
-from webapp.commands.demo.voice import spoken
 from webapp.drills.tables import Card
 from webapp.features.lists import editing, media
 from webapp.features.lists import import_views as importing
 from webapp.mandarin.target import parse_target
 from webapp.storage.database import db
+from webapp.synthesis.simulation import spoken
 
 
 def test_good_words_are_kept_once_and_bad_ones_stay_in_the_box(client):

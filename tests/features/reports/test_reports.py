@@ -17,7 +17,6 @@ from sqlalchemy import select
 from tests.support.assessments import add_child, speech_of, token, trials, unscorable, varied, visit
 from tests.support.visitor import words
 from webapp.accounts.credentials import find_account
-from webapp.commands.demo.voice import spoken
 from webapp.features.clinic.tables import Access, VisitToken
 from webapp.features.clinic.tokens import new_token, samples_of
 from webapp.features.reports import reference
@@ -29,6 +28,7 @@ from webapp.scoring.scorer import model_version
 from webapp.scoring.voice import VoiceProfile
 from webapp.server import background
 from webapp.storage.database import db
+from webapp.synthesis.simulation import spoken
 
 pytestmark = pytest.mark.clinic
 

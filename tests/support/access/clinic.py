@@ -5,7 +5,6 @@ from tests.support.access import Event, Rule
 from tests.support.access.lists import PICTURE
 from tests.support.harness import wav
 from webapp.accounts.tables import Person
-from webapp.commands.demo.voice import spoken
 from webapp.drills.tables import ListPicture
 from webapp.features.clinic import protocols
 from webapp.features.clinic.tables import Child, Visit
@@ -14,6 +13,7 @@ from webapp.mandarin.drill import Item
 from webapp.mandarin.target import parse_target
 from webapp.storage.base import new_id
 from webapp.storage.database import db
+from webapp.synthesis.simulation import spoken
 
 SPEECH = spoken(parse_target("ma1"))
 DAY = date(2025, 6, 2)

@@ -4,10 +4,10 @@ from PIL import Image
 
 from tests.support.access import EVERYONE, Rule
 from tests.support.harness import wav
-from webapp.commands.demo.voice import spoken
 from webapp.drills.word_import import WordEntry
 from webapp.features.lists import editing, media
 from webapp.mandarin.target import parse_target
+from webapp.synthesis.simulation import spoken
 
 SPEECH = spoken(parse_target("ma1"))
 Image.new("RGB", (8, 8)).save(PICTURE := BytesIO(), "PNG")

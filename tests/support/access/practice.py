@@ -5,11 +5,11 @@ import json
 from tests.support.access import EVERYONE, Event, Rule
 from tests.support.harness import new_attempt, silence, wav
 from webapp.audio.pcm import to_pcm
-from webapp.commands.demo.voice import spoken
 from webapp.drills.attempt import judged
 from webapp.drills.tables import DrillSession
 from webapp.mandarin.target import parse_target
 from webapp.storage.database import db
+from webapp.synthesis.simulation import spoken
 
 TARGET = parse_target("ma1")
 SPEECH = spoken(TARGET)

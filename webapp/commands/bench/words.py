@@ -1,4 +1,4 @@
-"""What the clients say: a sample of HSK 1 in synthetic voices, cut as the page would cut it."""
+"""What the clients say: a sample of HSK 1 in the built-in voice, cut as the page would cut it."""
 
 from dataclasses import dataclass
 
@@ -6,9 +6,9 @@ import numpy as np
 
 from webapp.audio import SAMPLE_RATE
 from webapp.audio.pcm import to_pcm
-from webapp.commands.demo.voice import spoken
 from webapp.mandarin.sets import builtin_sets
 from webapp.scoring.voice import VoiceProfile
+from webapp.synthesis.simulation import spoken
 
 SET = "hsk3-1"
 WORDS = 24

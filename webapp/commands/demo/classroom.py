@@ -5,7 +5,6 @@ from datetime import datetime, time, timedelta
 
 from webapp.accounts.tables import Person
 from webapp.commands.demo.sample_accounts import SampleAccount
-from webapp.commands.demo.voice import spoken
 from webapp.drills import review
 from webapp.drills.attempt import judged
 from webapp.drills.sources import list_item
@@ -20,6 +19,7 @@ from webapp.messages import N_
 from webapp.scoring.voice import VoiceProfile
 from webapp.storage.base import now
 from webapp.storage.database import db
+from webapp.synthesis.simulation import spoken
 
 STUDENTS = 12
 FAMILY = "妈妈、爸爸、哥哥、姐姐、老师、朋友、学生、医生"

@@ -7,7 +7,6 @@ from flask import url_for
 
 from webapp.accounts.tables import Person
 from webapp.commands.demo.sample_accounts import SampleAccount
-from webapp.commands.demo.voice import spoken
 from webapp.features.clinic import protocols, review
 from webapp.features.clinic.tables import Child, Elicitation, Visit
 from webapp.features.clinic.tokens import new_token
@@ -17,6 +16,7 @@ from webapp.messages import N_
 from webapp.scoring.voice import VoiceProfile
 from webapp.storage.base import now
 from webapp.storage.database import db
+from webapp.synthesis.simulation import spoken
 
 CENTRE_ST = 18  # 283 Hz.
 # Days ago, the voice's span in semitones, how often a tone slips, and how often one is heard right.

@@ -1,0 +1,1 @@
+"""Training the built-in voice on one speaker's recordings."""
