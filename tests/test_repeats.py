@@ -39,6 +39,8 @@ def test_a_reload_changes_nothing_and_gives_the_first_answer(site, rule, actor):
         assert site.read() == rows
 
 
+# The copy that loses may find its row already deleted, and is then rolled back.
+@pytest.mark.filterwarnings("ignore:DELETE statement on table")
 @pytest.mark.parametrize(("rule", "actor"), changes())
 def test_two_at_once_have_one_effect_and_one_answer(site, rule, actor, monkeypatch):
     def sizes():

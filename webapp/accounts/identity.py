@@ -41,7 +41,7 @@ class _Cookie(SecureCookieSessionInterface):
         signer = self.get_signing_serializer(app)
         try:
             cookie = request.cookies.get(self.get_cookie_name(app), "")
-            return signer and self.session_class(signer.loads(cookie))
+            return self.session_class(signer.loads(cookie)) if signer else None
         except BadSignature:
             return self.session_class()
 
