@@ -8,8 +8,18 @@ import { _ } from "./i18n.js";
 /** In a longer phrase only the faults are listed; the chart still marks every syllable. */
 const MOST_LISTED = 4;
 
-const VERDICTS = { correct: _("Correct"), faulty: _("Faulty"), wrong: _("Wrong") };
-const HEADLINES = { correct: _("Well said"), faulty: _("Nearly there"), wrong: _("Not yet") };
+export const VERDICTS = {
+  correct: _("Correct"),
+  unsure: _("Not sure"),
+  faulty: _("Faulty"),
+  wrong: _("Wrong"),
+};
+const HEADLINES = {
+  correct: _("Well said"),
+  unsure: _("Once more"),
+  faulty: _("Nearly there"),
+  wrong: _("Not yet"),
+};
 export const TONES = {
   1: _("tone 1"),
   2: _("tone 2"),
@@ -21,7 +31,7 @@ export const TONES = {
 /** @param {Outcome} outcome A scored one. @returns {import("./types.js").Verdict} */
 export function worstVerdict({ syllables }) {
   const found = (verdict) => syllables.some((syllable) => syllable.verdict === verdict);
-  return ["wrong", "faulty"].find(found) ?? "correct";
+  return ["wrong", "faulty", "unsure"].find(found) ?? "correct";
 }
 
 /** A verdict's shape, with its word shown or left to screen readers. */
@@ -61,6 +71,7 @@ function syllableItem(phonetic, { verdict, expected, heard }) {
   const tones = { heard: TONES[heard], expected: TONES[expected] };
   const details = {
     correct: tones.expected,
+    unsure: tones.expected,
     faulty: _("%(expected)s, needs work", tones),
     wrong:
       heard === expected

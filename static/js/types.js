@@ -3,7 +3,7 @@
  *
  * @typedef {{start_s: number, end_s: number, levels: (number|null)[]}} Contour
  * @typedef {{centre_st: number, span_st: number, syllables: number}} VoiceProfile
- * @typedef {"correct"|"faulty"|"wrong"} Verdict
+ * @typedef {"correct"|"unsure"|"faulty"|"wrong"} Verdict
  *
  * @typedef {object} Syllable
  * @property {string} phonetic
