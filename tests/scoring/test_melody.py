@@ -22,12 +22,11 @@ def melody_of(syllables):
 
 
 @given(phrases)
-def test_the_line_is_connected_and_on_the_scale(syllables):
+def test_the_line_stays_on_the_scale_and_has_time_between_rimes(syllables):
     melody = melody_of(syllables)
     assert (np.diff(melody.times_s.ravel()) >= 0).all()
     assert 0.999 < melody.levels.min() < melody.levels.max() < 5.001
-    touching = melody.times_s[:-1, 2] == melody.times_s[1:, 1]
-    assert melody.levels[:-1, -1][touching] == pytest.approx(melody.levels[1:, 0][touching])
+    assert (melody.times_s[1:, 1] - melody.times_s[:-1, 2] > 0.01).all()
 
 
 @given(phrases)

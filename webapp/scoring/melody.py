@@ -24,8 +24,7 @@ from webapp.scoring.voice import MAX_SPAN_ST, MIN_SPAN_ST, NATIVE_SPAN_ST, Voice
 POINTS = 11
 EDGE = 0
 PAUSE_S = 0.3
-GLOTTAL_S = 0.04  # The catch before a syllable that starts with a, o or e.
-MEETING_S = 0.06  # Twice this is about the quickest that a voice crosses its range.
+GLIDE_S = 0.06  # With no consonant between two rimes, the pitch still needs time to get across.
 ROUNDING_S = 0.025  # About the quickest that a voice changes direction.
 SMALL_GIVE = 0.5  # At a quarter of the speed, a consonant or a neutral tone is twice as long.
 
@@ -99,11 +98,11 @@ def phrase_melody(
     network = TrainedLayers((models or installed_models())["phrasing"])
     outputs = step_network(network, phrase_inputs(syllables, tones), SPACINGS).astype(np.float64)
     onsets_s, rimes_s = (USUAL_S * np.exp(outputs[:, POINTS:])).T
-    for index, (syllable, tone) in enumerate(zip(syllables, tones, strict=True)):
-        if phones_of(syllable.spelling)[0] >= FIRST_RIME:
-            glides = syllable.spelling[0] not in "aoeê" or (index and tone == NEUTRAL)
-            onsets_s[index] = 0 if glides else GLOTTAL_S
     final = [*(syllable.pause for syllable in syllables[:-1]), True]
+    for index, syllable in enumerate(syllables):
+        if phones_of(syllable.spelling)[0] >= FIRST_RIME:
+            onsets_s[index] = GLIDE_S * (index > 0 and not final[index - 1])
+            rimes_s[index] -= onsets_s[index] / 2
     pauses_s = PAUSE_S * np.array([False, *final[:-1]])
     bounds = bounds_of(tones, final)
     rimes_s = np.clip(rimes_s, *np.transpose([each.length_s for each in bounds]))
@@ -112,7 +111,9 @@ def phrase_melody(
     for row, (before, tone, _) in zip(levels, contexts(tones), strict=True):
         if falls(before, tone):
             row[:] = kept_falling(row)
-    return _connected(Melody(tones, times_s, levels))
+        elif tone == 1:  # A sag is the next tone coming early.
+            row[POINTS // 3 :] = np.maximum.accumulate(row[POINTS // 3 :])
+    return _rounded(Melody(tones, times_s, levels))
 
 
 def target_melody(target: Target) -> tuple[Contour, ...]:
@@ -140,17 +141,11 @@ def kept_falling(levels: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.append(levels[:peak], np.minimum.accumulate(levels[peak:]))
 
 
-def _connected(melody: Melody) -> Melody:
-    """The melody with rimes that touch bent to meet half way, and its corners rounded."""
-    times_s, levels = melody.point_times_s, melody.levels.copy()
-    for index in np.flatnonzero(times_s[:-1, -1] == times_s[1:, 0]):
-        pair = slice(index, index + 2)
-        nearness = np.maximum(1 - np.abs(times_s[pair] - times_s[index, -1]) / MEETING_S, 0)
-        levels[pair] += (levels[index + 1, 0] - levels[index, -1]) * nearness * [[0.5], [-0.5]]
-    melody = replace(melody, levels=np.clip(levels, 1, 5))
+def _rounded(melody: Melody) -> Melody:
+    """The melody with no corner sharper than a voice can turn."""
     offsets_s = np.linspace(-ROUNDING_S, ROUNDING_S, 10)
     weights = np.hanning(len(offsets_s) + 2)[1:-1]
-    around = melody.levels_at(times_s[:, :, None] + offsets_s)
+    around = melody.levels_at(melody.point_times_s[:, :, None] + offsets_s)
     return replace(melody, levels=np.average(around, axis=2, weights=weights))
 
 

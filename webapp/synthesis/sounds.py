@@ -10,7 +10,7 @@ from webapp.audio import Floats
 from webapp.audio.frames import HOP_S
 from webapp.scoring.phones import FIRST_RIME, PHONES, SILENCE, phones_of
 
-# The catch in the throat before a syllable that starts with a, o or e.
+# The onset of a syllable that has no initial. It has a length only where `has_catch`.
 GLOTTAL = len(PHONES)
 KINDS = GLOTTAL + 1
 RETROFLEX = PHONES.index("-r")
@@ -41,6 +41,11 @@ def sounds_of(spelling: str) -> tuple[int, tuple[int, ...]]:
     if phones[-1] == RETROFLEX and PHONES[phones[-2]] in ("ê", "ï"):
         phones[-2] = PHONES.index("a" if spelling.endswith("anr") else "e")
     return onset, tuple(phones)
+
+
+def has_catch(spelling: str) -> bool:
+    """Whether a syllable with no initial opens on a catch in the throat, and not on a glide."""
+    return spelling[0] in "aoeê"
 
 
 def rime_contexts(spelling: str, *, final: bool) -> tuple[NDArray[np.int_], ...]:

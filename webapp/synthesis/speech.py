@@ -15,7 +15,7 @@ from webapp.scoring.melody import Melody, phrase_melody
 from webapp.scoring.store import ModelStore, installed_models
 from webapp.scoring.voice import VoiceProfile
 from webapp.synthesis.network import LEVELS, predict
-from webapp.synthesis.sounds import Said, frame_inputs, rime_contexts
+from webapp.synthesis.sounds import GLOTTAL, Said, frame_inputs, has_catch, rime_contexts, sounds_of
 from webapp.synthesis.vocoder import ENVELOPE_HZ, Frames, vocode
 
 MAN = VoiceProfile(5.0, 12.0)  # 94 to 189 Hz.
@@ -28,6 +28,7 @@ FORMANTS = {MAN.centre_st: 0.85, WOMAN.centre_st: 1.0, CHILD.centre_st: 1.14}
 SLOW = 0.65
 PACES = (0.4, 1.5)  # Beyond these, syllables are unlike any that the network has heard.
 MARGIN_S = 0.08  # Before and after the speech, for its first burst and its dying away.
+CATCH_S = 0.03
 LOUDEST_RMS = 0.22
 PEAK = 0.9
 # Echo and compression make the recordings measure breathier than they sound. The share of noise
@@ -83,25 +84,34 @@ def speak_melody(
     """The target's sounds with any pitch and lengths."""
     model = (models or installed_models())["voice"]
     melody = melody.delayed(MARGIN_S - melody.times_s[0, 0])
-    starts_s, rimes_s, ends_s = melody.times_s.T
+    starts_s, _, ends_s = melody.times_s.T
     formants = float(np.interp(voice.centre_st, list(FORMANTS), list(FORMANTS.values())))
     samples = np.zeros((round((ends_s[-1] + MARGIN_S) / HOP_S) + 1) * HOP, np.float32)
     pauses = 1 + np.flatnonzero(starts_s[1:] - ends_s[:-1] > HOP_S)
     for run in np.split(np.arange(len(starts_s)), pauses):
         first = round((starts_s[run[0]] - MARGIN_S) / HOP_S)
         times_s = np.arange(first, round((ends_s[run[-1]] + MARGIN_S) / HOP_S) + 1) * HOP_S
-        syllables = []
-        for index in run:
-            spelling = target.syllables[index].spelling
-            shares = model["shares"][rime_contexts(spelling, final=index == run[-1])]
-            inner_s = np.interp(np.cumsum(shares), [0, shares.sum()], melody.times_s[index, 1:])
-            edges_s = np.array([starts_s[index], rimes_s[index], *inner_s]) - times_s[0]
-            syllables.append(Said(spelling, melody.tones[index] == NEUTRAL, edges_s))
+        moved = melody.delayed(-times_s[0])
+        syllables = [_said(model, target, moved, index, run) for index in run]
         levels = melody.levels_at(np.clip(times_s, starts_s[run[0]], ends_s[run[-1]]))
         sound = vocode(_frames(model, syllables, levels, voice), formants=formants)
         samples[first * HOP :][: len(sound)] += _faded(sound)
     loudest = samples.reshape(-1, HOP).std(1).max()
     return Speech(samples * min(LOUDEST_RMS / loudest, PEAK / np.abs(samples).max()), melody)
+
+
+def _said(
+    model: dict[str, Floats], target: Target, melody: Melody, index: int, run: NDArray[np.intp]
+) -> Said:
+    """The times of a syllable's phones, within a `run` of syllables that has no pause."""
+    spelling, neutral = target.syllables[index].spelling, melody.tones[index] == NEUTRAL
+    start_s, rime_s, end_s = melody.times_s[index]
+    if sounds_of(spelling)[0] == GLOTTAL:
+        catches = has_catch(spelling) and not (neutral and index > run[0])
+        rime_s = start_s + CATCH_S * catches
+    shares = model["shares"][rime_contexts(spelling, final=index == run[-1])]
+    inner_s = np.interp(np.cumsum(shares), [0, shares.sum()], [rime_s, end_s])
+    return Said(spelling, neutral, np.array([start_s, rime_s, *inner_s]))
 
 
 def _frames(

@@ -13,7 +13,7 @@ from webapp.mandarin.pinyin import NEUTRAL
 from webapp.scoring.contours import rimes_of
 from webapp.scoring.features import STEP_S
 from webapp.synthesis.network import LEVELS
-from webapp.synthesis.sounds import GLOTTAL, Said, frame_inputs, in_rime, sounds_of
+from webapp.synthesis.sounds import GLOTTAL, Said, frame_inputs, has_catch, in_rime, sounds_of
 from webapp.synthesis.vocoder import rows_at
 from webapp.training.utterance import Utterance
 from webapp.training.voice.analysis import analyse
@@ -97,9 +97,6 @@ def _syllables(utterance: Utterance) -> tuple[Said, ...]:
         if result:
             edges_s[0] = result[-1].edges_s[-1]
         if sounds_of(spelling)[0] == GLOTTAL:
-            if spelling[0] in "yw":
-                edges_s[1] = edges_s[0]
-            else:
-                edges_s[1] += HOP_S
+            edges_s[1] = edges_s[1] + HOP_S if has_catch(spelling) else edges_s[0]
         result.append(Said(spelling, tone == NEUTRAL, edges_s))
     return tuple(result)
