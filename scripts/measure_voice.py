@@ -20,6 +20,7 @@ from threadpoolctl import threadpool_limits
 
 from webapp.audio import SAMPLE_RATE, Floats
 from webapp.audio.decoding import decode
+from webapp.mandarin.sets import builtin_sets
 from webapp.mandarin.target import Target, parse_target
 from webapp.scoring.scorer import score
 from webapp.synthesis.speech import SLOW, VOICES, speak
@@ -59,10 +60,11 @@ def main() -> None:
 @manifest_argument
 @speaker_option
 @errors_option
-def scorer(manifest: Path, speakers: Sequence[str], errors: bool) -> None:
+@click.option("--everyday", is_flag=True, help="Say the built-in everyday phrases instead.")
+def scorer(manifest: Path, speakers: Sequence[str], errors: bool, everyday: bool) -> None:
     """The share of phrases in which the scorer marks every syllable correct."""
-    phrases = unseen_phrases(manifest)
-    for speaker in speakers:
+    phrases = everyday_phrases() if everyday else unseen_phrases(manifest)
+    for speaker in (each for each in speakers if each != "natives" or not everyday):
         accepted = 0
         for target, path in phrases:
             result = score(SPEAKERS[speaker](target, path), target)
@@ -125,6 +127,13 @@ def unseen_phrases(manifest: Path) -> list[Phrase]:
         (parse_target(row["pinyin"], hanzi=row["hanzi"]), manifest.parent / row["path"])
         for row in chosen
     ]
+
+
+def everyday_phrases() -> list[Phrase]:
+    """An even sample of the built-in everyday sets. No native has recorded them."""
+    sets = [each for name, each in builtin_sets().items() if name.startswith("everyday-")]
+    items = [item for each in sets for item in each.items]
+    return [(item.target(), Path()) for item in items[:: len(items) // PHRASES][:PHRASES]]
 
 
 def joined(spoken: Sequence[tuple[Target, Floats]]) -> Iterator[tuple[list[str], Floats]]:

@@ -32,14 +32,14 @@ WITHIN = {
     2: Bounds((0.19, 0.4), RISING),
     3: Bounds((0.2, 0.4), {0.2: (1.8, 2.4), 0.7: (1.0, 1.3), 1.0: (1.0, 1.1)}),
     4: Bounds((0.17, 0.4), {**FALLING, 1.0: (1.0, 2.3)}),
-    NEUTRAL: Bounds((0.09, 0.15), LIGHT),
+    NEUTRAL: Bounds((0.09, 0.13), LIGHT),
 }
 FINAL = {
     1: Bounds((0.28, 0.5), HIGH),
     2: Bounds((0.3, 0.5), RISING),
     3: Bounds((0.34, 0.5), {0.1: (2.0, 2.6), 0.3: (1.4, 2.0), 0.6: (1.0, 1.0), 1.0: (1.6, 1.8)}),
     4: Bounds((0.25, 0.4), FALLING),
-    NEUTRAL: Bounds((0.12, 0.19), LIGHT),
+    NEUTRAL: Bounds((0.12, 0.18), LIGHT),
 }
 ALONE = {
     1: Bounds((0.38, 0.5), HIGH),

@@ -18,9 +18,9 @@ from webapp.synthesis.network import LEVELS, predict
 from webapp.synthesis.sounds import GLOTTAL, Said, frame_inputs, has_catch, rime_contexts, sounds_of
 from webapp.synthesis.vocoder import ENVELOPE_HZ, Frames, vocode
 
-MAN = VoiceProfile(5.0, 12.0)  # 94 to 189 Hz.
-WOMAN = VoiceProfile(15.5, 11.5)  # 176 to 341 Hz, a little below the speaker's own.
-CHILD = VoiceProfile(19.5, 11.0)  # 224 to 424 Hz.
+MAN = VoiceProfile(5.0, 11.0)  # 97 to 183 Hz.
+WOMAN = VoiceProfile(15.5, 10.5)  # 181 to 332 Hz, a little below the speaker's own.
+CHILD = VoiceProfile(19.5, 10.5)  # 228 to 418 Hz.
 VOICES = {"woman": WOMAN, "man": MAN, "child": CHILD}
 # Formants rise as the throat gets shorter. These are their ratios to the speaker's in each range.
 FORMANTS = {MAN.centre_st: 0.85, WOMAN.centre_st: 1.0, CHILD.centre_st: 1.14}
@@ -40,6 +40,8 @@ ASPIRATION_S = 0.02
 # The speaker's low tones fade into creak. The voice stays within this of a rime's loudest frame.
 DEEPEST_FADE_DB = 16.0
 DYING_FRAMES = 3
+# Averaging dulls the release of p, t and k towards h. It is put back where the sound rises fastest.
+BURST_DB = 8.0
 # Her neutral tones all end a word said alone. Within a phrase they must be lighter than that.
 NEUTRAL_DB = -2.5
 
@@ -138,6 +140,10 @@ def _frames(
         floor_db = level_db[rime].max(initial=-np.inf) - DEEPEST_FADE_DB
         held = slice(rime.start, rime.stop - DYING_FRAMES)
         level_db[held] = np.maximum(level_db[held], floor_db)
+        if said.spelling[0] in "ptk":
+            first = round(said.edges_s[0] / HOP_S) - 4
+            rises_db = np.diff(envelope_db[first : round(said.edges_s[1] / HOP_S) - 2].mean(1))
+            level_db[first + 1 + rises_db.argmax()] += BURST_DB
         if said.neutral:
             corners = [rime.start - 6, rime.start, rime.stop, rime.stop + DYING_FRAMES]
             level_db += np.interp(np.arange(len(levels)), corners, [0, NEUTRAL_DB, NEUTRAL_DB, 0])

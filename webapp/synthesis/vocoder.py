@@ -18,6 +18,8 @@ BIN_HZ = np.linspace(0, SAMPLE_RATE / 2, SIZE // 2 + 1)
 # Evenly spaced in mels: 28 Hz apart at the bottom, and 340 Hz at the top.
 ENVELOPE_HZ = 700 * np.expm1(np.linspace(0, np.log1p(BIN_HZ[-1] / 700), 64))
 PERIODICITY_HZ = np.array([0, 1000, 2000, 3500, 5500, 8000.0])
+# Formants move in proportion up to here. The rest stretches to fill the band.
+FORMANTS_TOP_HZ = 6000
 # Noise is shaped twice a frame, or a stop's burst would smear.
 NOISE_HOP = HOP // 2
 # Room for a pulse that falls between two samples to ring before its time.
@@ -51,7 +53,11 @@ def interpolation(wanted: NDArray[np.floating], known: NDArray[np.floating]) -> 
 
 def vocode(frames: Frames, *, formants: float = 1.0) -> Floats:
     """The sound of the frames, with every formant's frequency multiplied by `formants`."""
-    log_gain = frames.envelope_db @ interpolation(BIN_HZ / formants, ENVELOPE_HZ)
+    top_hz = BIN_HZ[-1]
+    source_hz = np.interp(
+        BIN_HZ, [0, FORMANTS_TOP_HZ * formants, top_hz], [0, FORMANTS_TOP_HZ, top_hz]
+    )
+    log_gain = frames.envelope_db @ interpolation(source_hz, ENVELOPE_HZ)
     log_gain *= np.log(10) / 20
     periodic = frames.periodicity @ interpolation(BIN_HZ, PERIODICITY_HZ)
     periodic *= frames.voicing[:, None]
