@@ -11,10 +11,24 @@ from webapp.accounts import admin, identity, throttle
 from webapp.accounts import views as accounts
 from webapp.paths import shipped_folder
 from webapp.recording import stream, upload
-from webapp.server import pubsub, sockets
+from webapp.server import shared_redis, sockets
 from webapp.storage import database
+<<<<<<< HEAD
 from webapp.web import chao_scale, errors, health, language, preferences, security, uploads, writing
 from webapp.web.transactions import TransactionalFlask
+=======
+from webapp.web import (
+    address,
+    chao_scale,
+    errors,
+    health,
+    language,
+    preferences,
+    security,
+    uploads,
+    writing,
+)
+>>>>>>> ce0b520 (Use the libraries' public interfaces, and serve HTTPS with --lan)
 
 
 def create_app(config: Mapping[str, object] | None = None) -> Flask:
@@ -31,10 +45,10 @@ def create_app(config: Mapping[str, object] | None = None) -> Flask:
     )
     app.config.update(config or {})
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    for part in (database, pubsub, identity, throttle, language, security, errors, uploads):
+    for part in (database, shared_redis, identity, throttle, language, security, errors, uploads):
         part.init_app(app)
-    sockets.init_app(app, identity.visitor_key)
-    for part in (preferences, writing, chao_scale, stream):
+    sockets.init_app(app, identity.socket_holder)
+    for part in (address, preferences, writing, chao_scale, stream):
         part.init_app(app)
     for part in (health, accounts, admin, upload):
         app.register_blueprint(part.blueprint)

@@ -2,23 +2,23 @@
 
 import signal
 import subprocess
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
+from limits.storage import RedisStorage
 from playwright.sync_api import expect
 from redis import Redis
 from simple_websocket import ConnectionClosed
 
-from tests.support.harness import TONETRACE, running_server
+from tests.support.harness import TONETRACE, AttemptSocket, running_server
 from tests.support.lesson import Lesson
 from tests.support.remote import WORD, Remote
 from tests.support.services import eventually, redis_server
 from tests.support.visitor import Visitor
 from webapp.app import create_app
-from webapp.server import pubsub
+from webapp.server import sockets
 from webapp.storage.location import REDIS_VARIABLE, URL_VARIABLE
 
 
@@ -41,17 +41,27 @@ def await_redis(cluster, state):
     )
 
 
+def await_listeners(cluster):
+    """A server listens to the queue from its first socket on, and again after Redis was down."""
+    for server in (cluster.one, cluster.two):
+        AttemptSocket(server.url).close()
+    with Redis("127.0.0.1", cluster.redis.port) as redis:
+        eventually(lambda: [n for _, n in redis.pubsub_numsub(*redis.pubsub_channels())] == [2])
+
+
 @pytest.fixture
 def lesson(cluster):
     """The student is on one server, and the teacher on the other."""
     await_redis(cluster, "up")
+    await_listeners(cluster)
     cluster.lesson.student.url = cluster.one.url
     return cluster.lesson
 
 
-def assert_announced(lesson, item):
+def assert_announced(cluster, lesson, item):
     with lesson.teacher.socket(namespace="/grid") as grid:
         assert grid.ask("watch", lesson.id) == {"watching": True}
+        await_listeners(cluster)
         lesson.student.say(lesson.attempt(item))
         assert grid.next_event() == ["changed", lesson.row()["id"]]
 
@@ -81,14 +91,11 @@ def test_signing_out_on_one_server_closes_the_socket_on_the_other(cluster, lesso
 
 def test_guesses_count_on_every_server_and_redis_learns_no_name(cluster, lesson):
     Remote(cluster.one.url).register("Unmistakable")
-    with Redis("127.0.0.1", cluster.redis.port).pubsub() as overheard:
-        overheard.psubscribe("*")
-        guesser = Remote(cluster.one.url)
-        assert {guesser.sign_in("Unmistakable", "wrong").status_code for _ in range(10)} == {422}
-        assert_announced(lesson, 1)  # Messages keep their order, so the counts have arrived.
-        assert Remote(cluster.two.url).sign_in("Unmistakable").status_code == 429
-        heard = str(list(iter(overheard.get_message, None))).lower()
-    assert "count" in heard
+    guesser = Remote(cluster.one.url)
+    assert {guesser.sign_in("Unmistakable", "wrong").status_code for _ in range(10)} == {422}
+    assert Remote(cluster.two.url).sign_in("Unmistakable").status_code == 429
+    heard = str(Redis("127.0.0.1", cluster.redis.port).keys()).lower()
+    assert "limits" in heard
     assert "unmistakable" not in heard
     assert "127.0.0.1" not in heard
 
@@ -109,21 +116,16 @@ def test_practice_goes_on_without_redis_and_the_grid_comes_back_with_it(cluster,
         cluster.redis.stop()
         cluster.redis.start()
     await_redis(cluster, "up")
-    assert_announced(lesson, 3)
+    assert_announced(cluster, lesson, 3)
 
 
-def test_no_request_waits_for_redis(monkeypatch):
-    """Here every use of Redis hangs for good."""
-    stuck = threading.Semaphore(0)
-
-    def hang(*_):
-        stuck.release()
-        threading.Event().wait()
-
-    monkeypatch.setattr(pubsub, "named_redis", lambda: SimpleNamespace(publish=hang, pubsub=hang))
+def test_no_request_uses_a_redis_that_is_known_to_be_down(monkeypatch, tmp_path):
+    monkeypatch.setenv(REDIS_VARIABLE, f"unix://{tmp_path}/nothing")
     site = create_app({"TESTING": True})
     site.test_client_class = Visitor
-    assert all(stuck.acquire(timeout=30) for _ in range(2))
+    eventually(lambda: site.test_client().get("/health").json["redis"] == "down")
+    monkeypatch.delattr(RedisStorage, "incr")
+    monkeypatch.delattr(sockets, "start_job")
     client = site.test_client()
     assert client.register("Learner 01").status_code == 303
     assert client.say(WORD).status_code == 200

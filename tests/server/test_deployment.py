@@ -21,15 +21,13 @@ from tests.support.services import Service, eventually, free_port, program
 from webapp.accounts import allowance
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
-# Each file's sample address, and one on loopback for which Caddy asks no outside authority.
-ADDRESSES = {"domain": ("tones.example.org", "localhost"), "lan": ("192.168.1.10", "127.0.0.1")}
 
 
 @contextmanager
-def running_caddy(kind, upstream, home):
+def running_caddy(upstream, home):
     """The file as it is shipped, on free ports of loopback, with its keys and log in `home`."""
-    caddy, (sample, host) = program("caddy"), ADDRESSES[kind]
-    text = (DEPLOY / f"Caddyfile.{kind}").read_text().replace(sample, host)
+    caddy, host = program("caddy"), "localhost"  # For which Caddy asks no outside authority.
+    text = (DEPLOY / "Caddyfile.domain").read_text().replace("tones.example.org", host)
     (home / "Caddyfile").write_text(text.replace("127.0.0.1:8000", upstream.split("/")[2]))
     options = {"cwd": home, "env": {"HOME": str(home)}}
     config = json.loads(subprocess.check_output([caddy, "adapt"], **options))
@@ -52,9 +50,8 @@ def running_caddy(kind, upstream, home):
         yield secure, Remote(f"http://{host}:{ports[':80']}/")
 
 
-@pytest.mark.parametrize("kind", ADDRESSES)
-def test_a_word_is_streamed_through_caddy_which_logs_no_link(kind, tmp_path):
-    with running_server() as site, running_caddy(kind, site.url, tmp_path) as (secure, plain):
+def test_a_word_is_streamed_through_caddy_which_logs_no_link(tmp_path):
+    with running_server() as site, running_caddy(site.url, tmp_path) as (secure, plain):
         sent_on = plain.get("/guide", allow_redirects=False).headers["Location"]
         assert sent_on.startswith("https://")
         secure.register("Learner 01")
@@ -68,13 +65,6 @@ def test_a_word_is_streamed_through_caddy_which_logs_no_link(kind, tmp_path):
     log = (tmp_path / "log").read_text()
     assert "502" in log
     assert "unmistakable" not in log
-
-
-def test_a_classroom_hands_out_its_certificate_and_not_its_key(server, tmp_path):
-    with running_caddy("lan", server.url, tmp_path) as (secure, plain):
-        assert plain.get("/root.crt").text == Path(secure.verify).read_text()
-        assert Path(secure.verify).with_suffix(".key").exists()
-        assert plain.get("/root.key", allow_redirects=False).status_code == 302
 
 
 def test_only_the_proxy_can_say_where_a_visitor_is(app, monkeypatch):
@@ -177,7 +167,8 @@ def test_a_failure_is_logged_with_its_place_and_nothing_that_was_sent(runner, en
         "[/fail/<how>/<name>]",
         "in fail",
         "IntegrityError",
-        "ValueError",
+        "constraint",
+        "ValueError: invalid literal for int() with base 10: …",
         "thread failed",
     ):
         assert kept in log

@@ -26,6 +26,7 @@ def test_a_cause_is_kept_whole(line):
         ("No route to redis://:hidden@cache", "No route to redis://…@cache"),
         ("Refused https://school.example/link/abc", "Refused https://school.example…"),
         ("Invalid request from ip=192.0.2.7 twice", "Invalid request from ip=… twice"),
+        ("192.0.2.7 - - [04/Jan/2027 18:59:28] Request timed out", "… Request timed out"),
         ("Unknown token PFoFDn8g1Wf6ktatosLTmxWEe6dQ-x_2", "Unknown token …"),
         ("No such person 欧阳娜娜 or mei@school.example", "No such person … or …"),
         ("duplicate key\nDETAIL: Key (username)=(mei) exists", "duplicate key"),

@@ -1,6 +1,8 @@
 """Backups, restoring, and the copy made before a migration."""
 
+import os
 import shutil
+import signal
 import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -14,6 +16,7 @@ from sqlalchemy import inspect, make_url, select
 from tests.support.assessments import add_child
 from tests.support.harness import TONETRACE, new_attempt, running_server
 from tests.support.remote import WORD, Remote
+from tests.support.services import eventually
 from tests.support.visitor import PASSWORD
 from tests.support.walk import Site
 from tests.test_access import TABLES
@@ -31,6 +34,7 @@ from webapp.storage.database import db
 from webapp.storage.engines import database_url, file_url, transaction
 from webapp.storage.location import MODELS_VARIABLE, URL_VARIABLE, StorageError, data_folder
 from webapp.storage.schema import all_tables
+from webapp.storage.server_lock import ServerLock
 
 
 def run(*arguments, fails=False, **options):
@@ -107,6 +111,34 @@ def test_a_busy_site_is_backed_up_and_moves_to_postgresql(engine, postgresql, ba
             assert learner.get(f"/api/attempts/{shown[0]}/audio").content == audio
             assert learner.upload(new_attempt()).ok
             assert Remote(moved.url).sign_in("Learner 01").ok
+
+
+def test_a_restore_is_refused_until_the_server_has_gone(engine, backup, tmp_path):
+    with running_server(data=tmp_path / "data", settings=engine, start_new_session=True) as server:
+        learner = Remote(server.url).register("Learner 01")
+        run("backup", backup)
+        shown = learner.upload(new_attempt()).json()["id"]
+        assert "is running" in run("restore", backup, "--yes", fails=True)
+        assert [attempt.id for attempt in contents()["attempts"]] == [shown]
+        os.killpg(server.pid, signal.SIGKILL)
+    eventually(lambda: run("restore", backup, "--yes"), AssertionError)
+    assert contents()["attempts"] == []
+
+
+def test_no_server_starts_during_a_restore(engine):
+    with closing(ServerLock(database_url(None))) as restoring:
+        restoring.take()
+        assert "being restored" in run("serve", "--port", 0, fails=True)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_after_a_stop_the_database_file_alone_is_the_site(stop, tmp_path):
+    with running_server(data=tmp_path / "data") as server:
+        shown = Remote(server.url).register("Learner 01").upload(new_attempt()).json()["id"]
+        server.send_signal(stop)
+        assert server.wait() == 0
+    copy = shutil.copy(tmp_path / "data" / "tonetrace.sqlite3", tmp_path)
+    assert [attempt.id for attempt in contents(file_url(copy))["attempts"]] == [shown]
 
 
 def test_restoring_undoes_changes_but_not_deletions(engine, app, backup):
@@ -200,12 +232,14 @@ def test_a_sites_own_models_are_backed_up_even_if_the_command_is_not_told(backup
     assert (restored.version(), restored.speakers()) == (own.version(), own.speakers())
 
     # Models that a restore overwrites can be had back.
-    (own.folder / "later.npz").write_bytes(b"trained since")
+    (own.folder / "later.onnx").write_bytes(b"trained since")
     later, told = own.version(), {MODELS_VARIABLE: str(own.folder)}
     run("restore", backup, "--yes", env=told)
     assert own.version() == restored.version()
+    assert not (own.folder / "later.onnx").exists()
     run("restore", safety_copies()[0], "--yes", env=told)
     assert own.version() == later
+    assert (own.folder / "later.onnx").read_bytes() == b"trained since"
 
 
 @pytest.mark.parametrize(

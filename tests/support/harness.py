@@ -30,7 +30,7 @@ INSECURE_HOST = "classroom.test"  # Chromium resolves it to loopback, but does n
 
 def own_database(folder):
     """Settings that keep a test or a benchmark out of anyone's real data."""
-    return {FOLDER_VARIABLE: str(folder), URL_VARIABLE: "", REDIS_VARIABLE: ""}
+    return {FOLDER_VARIABLE: str(folder), URL_VARIABLE: "", REDIS_VARIABLE: "", "TONETRACE_LAN": ""}
 
 
 def new_attempt(text="ma2", **fields):
@@ -52,7 +52,7 @@ def running_server(command=(TONETRACE, "serve", "--port", "0"), data=None, setti
     ):
         process.data = Path(data or scratch)
         try:
-            printed = re.search(r"http://\S+", process.stdout.readline())
+            printed = re.search(r"https?://\S+", process.stdout.readline())
             assert printed, "the server did not start"
             process.url = printed.group()
             yield process

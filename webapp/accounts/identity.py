@@ -9,7 +9,7 @@ from datetime import timedelta
 from functools import partial, wraps
 from typing import ParamSpec
 
-from flask import Flask, Request, abort, current_app, g, redirect, request, session, url_for
+from flask import Flask, Request, abort, g, redirect, request, session, url_for
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
 from itsdangerous import BadSignature
@@ -20,7 +20,6 @@ from webapp.accounts import allowance
 from webapp.accounts.tables import Device, Person, Role, digest
 from webapp.messages import N_, InputError
 from webapp.server import sockets
-from webapp.server.pubsub import pubsub_of
 from webapp.storage.base import now
 from webapp.storage.database import db
 from webapp.web.transactions import after_commit, commit
@@ -56,7 +55,6 @@ def init_app(app: Flask) -> None:
         # Otherwise a slow response could put an old cookie back after signing in.
         SESSION_REFRESH_EACH_REQUEST=False,
     )
-    app.extensions["hang_up"] = pubsub_of(app).share("hang up", _hang_up_here)
     app.add_template_global(visitor)
     app.context_processor(_keep_cookie)
     app.before_request(lambda: require_account(request.headers.get("X-Account")))
@@ -89,9 +87,10 @@ def stored_visitor() -> Person:
     return visitor()
 
 
-def visitor_key() -> str:
-    """Tells visitors apart for a limit: by person, or else by browser, or else by address."""
-    return visitor().id or session.get("token") or str(request.remote_addr)
+def socket_holder() -> sockets.Holder:
+    """Sockets are counted by person, or else by browser, or else by address."""
+    token = session.get("token", "")
+    return sockets.Holder(visitor().id or token or str(request.remote_addr), digest(token))
 
 
 def require_account(shown: object) -> None:
@@ -134,15 +133,7 @@ def revoke(token_digests: Collection[str]) -> None:
 
 def hang_up(token_digests: Collection[str]) -> None:
     """Close these devices' sockets, on every server, once the change is committed."""
-    after_commit(partial(current_app.extensions["hang_up"], list(token_digests)))
-
-
-def _hang_up_here(token_digests: Collection[str]) -> None:
-    def is_theirs(handshake: Request) -> bool:
-        cookie = current_app.session_interface.open_session(current_app, handshake)
-        return cookie is not None and digest(cookie.get("token", "")) in token_digests
-
-    sockets.hang_up(current_app, is_theirs)
+    after_commit(partial(sockets.hang_up, list(token_digests)))
 
 
 def role_required(

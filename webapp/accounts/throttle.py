@@ -4,20 +4,24 @@ A school is one address, so the tight limit is for one name from one address, an
 count against an address.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from flask import Flask, current_app, request
 from limits import RateLimitItem, parse
-from limits.storage import MemoryStorage
+from limits.errors import StorageError
+from limits.storage import MemoryStorage, Storage
 
 from webapp.messages import N_, InputError
-from webapp.server.pubsub import PubSub, pubsub_of
+from webapp.server.shared_redis import SharedRedis, redis_of
 
 FOR_NAME_AT_ADDRESS = parse("10 per 15 minutes")
 FOR_NAME = parse("50 per 15 minutes")
 FOR_ADDRESS = parse("500 per 15 minutes")
 SIGN_UPS_FOR_ADDRESS = parse("500 per 15 minutes")
+
+T = TypeVar("T")
 
 
 class TooManyTriesError(InputError):
@@ -30,32 +34,42 @@ class TooManyTriesError(InputError):
 
 
 class Limiter:
-    """Fixed windows. Each server counts what it sees and what the others tell it."""
+    """Fixed windows, counted in Redis. For when that is down, each server also keeps its own."""
 
-    def __init__(self, pubsub: PubSub) -> None:
-        self._counts, self._disguise = MemoryStorage(), pubsub.disguise
-        self._add = pubsub.share("count", self._counts.incr)
-        self._clear = pubsub.share("forgive", self._counts.clear)
+    def __init__(self, redis: SharedRedis) -> None:
+        self._redis, self._own = redis, MemoryStorage()
 
     def hit(self, limit: RateLimitItem, *key: str, count: int = 1) -> bool:
         """Count some, and say whether that was within the limit."""
-        return self._add(self._name(limit, key), limit.get_expiry(), count) <= limit.amount
+        name = self._name(limit, key)
+        return (
+            self._ask(lambda counts: counts.incr(name, limit.get_expiry(), count)) <= limit.amount
+        )
 
     def test(self, limit: RateLimitItem, *key: str) -> bool:
         """Whether one more would be."""
-        return self._counts.get(self._name(limit, key)) < limit.amount
+        return self._ask(lambda counts: counts.get(self._name(limit, key))) < limit.amount
 
     def clear(self, limit: RateLimitItem, *key: str) -> None:
         """Start again from none."""
-        self._clear(self._name(limit, key))
+        self._ask(lambda counts: counts.clear(self._name(limit, key)))
+
+    def _ask(self, question: Callable[[Storage], T]) -> T:
+        answer = question(self._own)
+        if self._redis.state == "up":
+            try:
+                answer = question(self._redis.counts)
+            except StorageError as error:
+                self._redis.mark_down(error.storage_error)
+        return answer
 
     def _name(self, limit: RateLimitItem, key: tuple[str, ...]) -> str:
-        return self._disguise(limit.key_for(*key))
+        return self._redis.disguise(limit.key_for(*key))
 
 
 def init_app(app: Flask) -> None:
     """Count across all the site's servers."""
-    app.extensions["throttle"] = Limiter(pubsub_of(app))
+    app.extensions["throttle"] = Limiter(redis_of(app))
 
 
 @contextmanager

@@ -22,7 +22,7 @@ PRIVATE = re.compile(
     | (?<![:/]) /(?!/) [^\s/] \S*             # A path and its query.
     | (?<!\w) b? (?: '.*' | ".*" ) (?!\w)     # From the first quote to the last.
     | [\w.+-]+ @ [\w-]+ \. [\w.-]+            # An e-mail address.
-    | (?<=ip=) [\w.:]+                        # A visitor's address, as gunicorn writes it.
+    | (?<=ip=) [\w.:]+ | ^ \S+ \ -\ -\ \[.*?] # A visitor's address, in the web servers' words.
     | (?=[\w-]*[a-z]) (?=[\w-]*[0-9A-Z]) [\w-]{30,}  # A token or an id.
     | \w* [^\x00-\x7f] \S*                    # Libraries write ASCII, so this was typed.
     """,

@@ -1,29 +1,49 @@
 """Serve the site: gunicorn, or Werkzeug where gunicorn does not run."""
 
-import time
+import logging
+import os
+import signal
+import ssl
+import sys
 from collections.abc import Callable
-from threading import Thread
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
+from urllib.request import getproxies
 
 from flask import Flask, has_request_context, request
 
+from webapp.server.background import start_job
 from webapp.server.logs import log_discreetly
 
 HOST = "127.0.0.1"
 PAGE_THREADS = 32
+EXIT_CHECK_S = 0.25
 
 
 def run_gunicorn(
-    port: int, make_site: Callable[[], Flask], on_ready: Callable[[Flask], None], host: str = HOST
+    port: int,
+    make_site: Callable[[], Flask],
+    on_ready: Callable[[Flask], None],
+    host: str = HOST,
+    certificate: Path | None = None,
 ) -> None:
-    """One worker, with a thread for every socket and more to spare."""
+    """One worker, with a thread for every socket and more to spare.
+
+    With a `certificate`, it serves HTTPS, on loopback as well as on `host`.
+    """
     from gunicorn.app.base import BaseApplication
 
     from webapp.server.sockets import MAX_SOCKETS
 
     def watch(worker: Any) -> None:
+        def close_sockets_at_exit() -> None:
+            """gunicorn waits for every request to end, and has no hook for that wait's start."""
+            if not worker.alive:
+                worker.wsgi.extensions["sockets"].close()
+
         log_discreetly(_request_details)
-        Thread(target=_close_sockets_at_exit, args=[worker], daemon=True).start()
+        start_job("Close sockets at exit", close_sockets_at_exit, every_s=EXIT_CHECK_S)
         on_ready(worker.wsgi)
 
     settings = {
@@ -35,6 +55,13 @@ def run_gunicorn(
         "loglevel": "warning",
         "post_worker_init": watch,
     }
+    if certificate:
+        tls = _tls(certificate)
+        settings |= {
+            "bind": [f"{each}:{port}" for each in {host, HOST}],
+            "certfile": str(certificate),
+            "ssl_context": lambda _config, _default: tls,  # Or it makes one for each connection.
+        }
 
     class Gunicorn(BaseApplication):  # type: ignore[misc]
         def load_config(self) -> None:
@@ -44,7 +71,47 @@ def run_gunicorn(
         def load(self) -> Flask:
             return make_site()
 
+    if sys.platform == "darwin":
+        # Asking macOS for its proxies can crash a forked process. With any of these set, Python
+        # does not ask.
+        for scheme, proxy in ({"no": "localhost,127.0.0.1"} | getproxies()).items():
+            os.environ.setdefault(f"{scheme}_proxy", proxy)
     Gunicorn().run()
+
+
+def run_werkzeug(
+    port: int,
+    make_site: Callable[[], Flask],
+    on_ready: Callable[[Flask], None],
+    host: str = HOST,
+    certificate: Path | None = None,
+) -> None:
+    """A thread for each connection, on `host` alone. This is the server on Windows."""
+    from werkzeug.serving import make_server
+
+    logging.getLogger("werkzeug").setLevel(logging.WARNING)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    site = make_site()
+    server = make_server(host, port, site, threaded=True)
+    if certificate:
+        # Werkzeug would shake hands as it accepts, so one silent client would hold up the rest.
+        server.ssl_context = _tls(certificate)
+        server.socket = server.ssl_context.wrap_socket(
+            server.socket, server_side=True, do_handshake_on_connect=False
+        )
+    log_discreetly(_request_details)
+    with suppress(KeyboardInterrupt):
+        on_ready(site)
+        server.serve_forever()
+
+
+def _tls(certificate: Path) -> ssl.SSLContext:
+    for name in ("gunicorn.error", "werkzeug"):
+        # Every browser breaks off its first handshakes, to show its warning.
+        logging.getLogger(name).addFilter(lambda line: "[SSL" not in line.getMessage())
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate)
+    return context
 
 
 def _request_details() -> tuple[str, list[str]]:
@@ -54,28 +121,3 @@ def _request_details() -> tuple[str, list[str]]:
     form = vars(request).get("form", {})  # Only if it has been read already.
     sent = [*(request.view_args or {}).values(), *request.args.values(), *form.values()]
     return str(request.url_rule or ""), list(map(str, sent))
-
-
-def _close_sockets_at_exit(worker: Any) -> None:
-    """gunicorn waits for every request to end, and has no hook for the start of that wait."""
-    from webapp.server.sockets import hang_up
-
-    while worker.alive:
-        time.sleep(0.25)
-    hang_up(worker.wsgi, lambda _handshake: True)
-
-
-def run_werkzeug(
-    port: int, make_site: Callable[[], Flask], on_ready: Callable[[Flask], None], host: str = HOST
-) -> None:
-    """A thread for each connection. This is the server on Windows."""
-    import logging
-
-    from werkzeug.serving import make_server
-
-    logging.getLogger("werkzeug").setLevel(logging.WARNING)
-    site = make_site()
-    server = make_server(host, port, site, threaded=True)
-    log_discreetly(_request_details)
-    on_ready(site)
-    server.serve_forever()

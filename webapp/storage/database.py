@@ -9,7 +9,7 @@ from sqlalchemy import Engine, Select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from webapp.storage.engines import database_url, is_sqlite, site_engine
+from webapp.storage.engines import database_url, empty_write_ahead_log, site_engine
 from webapp.storage.location import data_folder
 from webapp.storage.safety import migrate_safely, tidy_copies
 from webapp.storage.tables import SiteValue
@@ -60,10 +60,8 @@ def purge_deleted() -> bool:
     False if a long read kept the log from being emptied: the next purge then does it.
     """
     tidy_copies(db.engine, current_app.config["DATA"])
-    if not is_sqlite(db.engine.url):
-        return True
     with db.engine.connect() as connection:
-        return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar_one()
+        return empty_write_ahead_log(connection)
 
 
 def _close_session(_error: object) -> None:

@@ -75,6 +75,13 @@ def transaction(url: URL, **options: object) -> Iterator[Connection]:
         yield connection
 
 
+def empty_write_ahead_log(connection: Connection) -> bool:
+    """Move what is in SQLite's log into the database file. False if a long read prevents that."""
+    if not is_sqlite(connection.engine.url):
+        return True
+    return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar_one()
+
+
 @contextmanager
 def explained(failure: str) -> Iterator[None]:
     """Turn what a database or a disk refuses into one sentence, which starts with `failure`."""

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, delete, insert, select
 
 from webapp.storage.tables import ModelFile
 
-SUFFIXES = (".npz", ".txt", ".md")  # Weights, the list of speakers, and model cards.
+SUFFIXES = (".npz", ".onnx", ".txt", ".md")  # Weights, the list of speakers, and model cards.
 
 
 def keep_models(connection: Connection, folder: Path) -> None:

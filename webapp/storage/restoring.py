@@ -72,7 +72,7 @@ def _carry_logs_over(site: Connection, copy: Connection) -> None:
 
 
 def _keep_writers_out(site: Connection) -> None:
-    """Otherwise a server that was left running could delete someone unnoticed."""
+    """Otherwise another command, or a server of an older version, could write unnoticed."""
     if is_sqlite(site.engine.url):
         site.exec_driver_sql("BEGIN IMMEDIATE")
     else:

@@ -3,8 +3,8 @@
 from flask import Blueprint, current_app
 from sqlalchemy import select
 
-from webapp.server.pubsub import pubsub_of
 from webapp.server.scoring_pool import scoring_pool
+from webapp.server.shared_redis import redis_of
 from webapp.storage.database import db
 from webapp.storage.tables import SiteValue
 from webapp.web.errors import UNAVAILABLE
@@ -22,7 +22,7 @@ def health() -> tuple[dict[str, str | int], int]:
         database = "down"
     return {
         "database": database,
-        "redis": pubsub_of(current_app).state,
+        "redis": redis_of(current_app).state,
         "scoring": scoring,
         "scoring_processes_replaced": scoring_pool.replaced,
     }, 503 if "down" in (database, scoring) else 200

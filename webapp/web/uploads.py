@@ -25,9 +25,24 @@ TOO_LARGE = N_("That file is over %(limit)s MB. Trim it to the words you said, o
 
 
 class FrugalParser(FormDataParser):
-    """Decodes a form piece by piece. In one go, 5 MB of escapes take 400 MB of memory."""
+    """Decodes a form piece by piece, and keeps files in memory.
 
-    def _parse_urlencoded(self, stream: IO[bytes], *args: object) -> Any:
+    In one go, 5 MB of escapes take 400 MB of memory. Werkzeug would spool a file of over 500 kB
+    to disk.
+    """
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options | {"stream_factory": lambda **_file: BytesIO()})
+
+    def parse(
+        self,
+        stream: IO[bytes],
+        mimetype: str,
+        content_length: int | None,
+        options: dict[str, str] | None = None,
+    ) -> Any:
+        if mimetype != "application/x-www-form-urlencoded":
+            return super().parse(stream, mimetype, content_length, options)
         fields = stream.read().replace(b"+", b" ").split(b"&", MAX_FORM_FIELDS)
         if len(fields) > MAX_FORM_FIELDS:
             abort(413)
@@ -41,12 +56,9 @@ def _unescaped(text: bytes) -> str:
 
 
 class MemoryRequest(Request):
-    """Werkzeug would otherwise spool a file of over 500 kB to disk."""
+    """A request whose form that parser reads."""
 
     form_data_parser_class = FrugalParser
-
-    def _get_file_stream(self, *args: object, **kwargs: object) -> BytesIO:
-        return BytesIO()
 
 
 def init_app(app: Flask) -> None:

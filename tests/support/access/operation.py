@@ -1,3 +1,3 @@
 from tests.support.access import EVERYONE, Rule
 
-RULES = [Rule("GET /health", EVERYONE)]
+RULES = [Rule("GET /health", EVERYONE), Rule("GET /connect", EVERYONE)]

@@ -10,9 +10,10 @@ from time import monotonic
 import click
 import numpy as np
 
+from webapp.commands.bench.lesson import Lesson
 from webapp.commands.bench.site import Account, Site
 from webapp.commands.bench.speaker import Speaker, TimedAttempt, fetch, sleep_until
-from webapp.commands.bench.words import SpokenWord, recorded_words
+from webapp.commands.bench.words import SpokenWord
 
 PAUSE_S = 1.0
 FIRST_WORD_WITHIN_S = 3.0  # About one word and its pause, so that starts are spread evenly.
@@ -29,7 +30,7 @@ class Room:
 
     site: Site
     enough: Enough
-    words: list[SpokenWord] = field(default_factory=recorded_words)
+    words: list[SpokenWord]
     trials: list[TimedAttempt] = field(default_factory=list)
     pages_s: list[float] = field(default_factory=list)
     memory_mb: list[int] = field(default_factory=list)
@@ -52,8 +53,8 @@ class Room:
         await asyncio.gather(*(practise(s, random.Random(n)) for n, s in enumerate(speakers)))
 
     async def in_chorus(self, speakers: Sequence[Speaker]) -> None:
-        """All send the same recording of two syllables, so all end in the same instant."""
-        words, rng = [word for word in self.words if word.syllables == 2], random.Random(0)
+        """All send the same recording of several syllables, so all end in the same instant."""
+        words, rng = [word for word in self.words if word.syllables >= 2], random.Random(0)
         while not self.over:
             word, start = rng.choice(words), monotonic()
             self.trials += await asyncio.gather(*(s.say(word, start) for s in speakers))
@@ -68,20 +69,32 @@ class Room:
             except OSError as error:
                 raise click.ClickException(f"The practice page did not load: {error}") from error
             self.pages_s.append(monotonic() - asked)
-            self.memory_mb.append(self.site.memory_mb())
+            self.memory_mb.append(await asyncio.to_thread(self.site.memory_mb))
             await sleep_until(asked + 1)
 
 
-async def measure(site: Site, clients: int, enough: Enough, *, chorus: bool) -> Figures:
+async def measure(
+    site: Site,
+    clients: int,
+    words: list[SpokenWord],
+    enough: Enough,
+    *,
+    chorus: bool,
+    in_class: bool,
+) -> Figures:
     """Let so many speak until it is enough."""
     onlooker, *accounts = (site.new_account(f"Student {n:02}") for n in range(clients + 1))
     speakers = [Speaker(site.url, account) for account in accounts]
     await fetch("GET", site.url, onlooker)  # Nobody can speak before their page has loaded.
-    room, cpu_s = Room(site, enough), site.cpu_s()
+    lesson = Lesson.give(site, accounts, words) if in_class else None
+    watching = [asyncio.create_task(lesson.watch())] if lesson else []
+    room, cpu_s = Room(site, enough, lesson.words if lesson else words), site.cpu_s()
     gc.freeze()  # A full collection here would be timed as the server's delay.
     speak = room.in_chorus if chorus else room.at_random
     await asyncio.gather(speak(speakers), room.look_on(onlooker))
-    busy = (site.cpu_s() - cpu_s) / (monotonic() - room.started)
+    cpu_s, elapsed_s = site.cpu_s() - cpu_s, monotonic() - room.started
+    for task in watching:
+        task.cancel()
     await asyncio.gather(*(speaker.hang_up() for speaker in speakers))
 
     trials, stored = room.trials, site.stored_attempts()
@@ -95,10 +108,12 @@ async def measure(site: Site, clients: int, enough: Enough, *, chorus: bool) -> 
         "trace_p95_ms": _percentile_ms([s for trial in trials for s in trial.traces_s], 95),
         "verdict_max_ms": _percentile_ms(verdicts_s, 100),
         "page_p95_ms": _percentile_ms(room.pages_s, 95),
+        "grid_p95_ms": _percentile_ms(lesson.rows_s if lesson else [], 95),
         "scored": sum(trial.scored for trial in trials),
         "waited": sum(trial.waited for trial in trials),
         "ready_s": round(site.ready_s, 2),
-        "server_cores": round(busy, 2),
+        "server_cores": round(cpu_s / elapsed_s, 2),
+        "attempt_cpu_ms": round(1000 * cpu_s / max(len(trials), 1), 1),
         "memory_mb": [int(part.max()) for part in readings],
     }
 

@@ -116,16 +116,9 @@ class Speaker:
         await socket.send(f"{kind}{NAMESPACE},{next(self._ids)}{json.dumps(event)}")
 
     async def _connect(self) -> ClientConnection:
-        self._socket = socket = await connect(
-            f"ws{self._url.removeprefix('http')}socket.io/?EIO=4&transport=websocket",
-            origin=Origin(self._url.rstrip("/")),
-            additional_headers=self._account.headers,
-            proxy=None,
-            ping_interval=None,
-        )
+        self._socket = socket = await open_socket(self._url, self._account, NAMESPACE)
         self._replies = asyncio.Queue()
         self._reading = asyncio.create_task(self._read(socket))
-        await socket.send(f"40{NAMESPACE},")
         return socket
 
     async def _read(self, socket: ClientConnection) -> None:
@@ -157,6 +150,19 @@ class Speaker:
                 return dict(response.json())
             await asyncio.sleep(RETRY_S)
         return {}
+
+
+async def open_socket(url: str, account: Account, namespace: str) -> ClientConnection:
+    """A websocket that has asked to join a Socket.IO namespace."""
+    socket = await connect(
+        f"ws{url.removeprefix('http')}socket.io/?EIO=4&transport=websocket",
+        origin=Origin(url.rstrip("/")),
+        additional_headers=account.headers,
+        proxy=None,
+        ping_interval=None,
+    )
+    await socket.send(f"40{namespace},")
+    return socket
 
 
 async def fetch(method: str, url: str, account: Account, **body: Any) -> requests.Response:
