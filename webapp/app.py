@@ -13,10 +13,6 @@ from webapp.paths import shipped_folder
 from webapp.recording import stream, upload
 from webapp.server import shared_redis, sockets
 from webapp.storage import database
-<<<<<<< HEAD
-from webapp.web import chao_scale, errors, health, language, preferences, security, uploads, writing
-from webapp.web.transactions import TransactionalFlask
-=======
 from webapp.web import (
     address,
     chao_scale,
@@ -28,7 +24,7 @@ from webapp.web import (
     uploads,
     writing,
 )
->>>>>>> ce0b520 (Use the libraries' public interfaces, and serve HTTPS with --lan)
+from webapp.web.transactions import TransactionalFlask
 
 
 def create_app(config: Mapping[str, object] | None = None) -> Flask:

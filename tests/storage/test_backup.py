@@ -20,12 +20,14 @@ from tests.support.services import eventually
 from tests.support.visitor import PASSWORD
 from tests.support.walk import Site
 from tests.test_access import TABLES
+from webapp.accounts import ownership, signals
 from webapp.accounts.credentials import find_account
 from webapp.accounts.tables import Person
 from webapp.app import create_app
 from webapp.cli import tonetrace
 from webapp.drills.retention import Retention
 from webapp.drills.tables import Attempt, Recording
+from webapp.features.classroom import roster
 from webapp.paths import shipped_folder
 from webapp.scoring.store import ModelStore
 from webapp.storage import migrate, safety
@@ -35,6 +37,7 @@ from webapp.storage.engines import database_url, file_url, transaction
 from webapp.storage.location import MODELS_VARIABLE, URL_VARIABLE, StorageError, data_folder
 from webapp.storage.schema import all_tables
 from webapp.storage.server_lock import ServerLock
+from webapp.web.transactions import commit
 
 
 def run(*arguments, fails=False, **options):
@@ -139,6 +142,23 @@ def test_after_a_stop_the_database_file_alone_is_the_site(stop, tmp_path):
         assert server.wait() == 0
     copy = shutil.copy(tmp_path / "data" / "tonetrace.sqlite3", tmp_path)
     assert [attempt.id for attempt in contents(file_url(copy))["attempts"]] == [shown]
+
+
+def test_a_class_that_passed_to_a_colleague_outlasts_its_first_teacher(engine, app, backup):
+    with app.test_request_context():
+        leaver, heir = (Person(role="teacher", name=name) for name in ("Leaver", "Heir"))
+        db.session.add_all([leaver, heir])
+        db.session.flush()
+        roster.add_students(roster.create_class(leaver, "Class 1", "UTC"), ["Student 01"])
+        commit()
+        run("backup", backup)
+        signals.handing_over.send(leaver, heir=heir)
+        ownership.erase(leaver)
+        commit()
+    run("restore", backup, "--yes")
+    after = contents()
+    assert [row.teacher_id for row in after["classes"]] == [heir.id]
+    assert sorted(person.name for person in after["people"]) == ["Heir", "Student 01"]
 
 
 def test_restoring_undoes_changes_but_not_deletions(engine, app, backup):

@@ -1,12 +1,10 @@
 """What a site has asked to have deleted with age. By default that is nothing."""
 
-import logging
 import time
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import NoReturn
 
-from flask import Flask, current_app
+from flask import current_app
 from sqlalchemy import delete, select
 
 from webapp.accounts import ownership
@@ -21,8 +19,6 @@ from webapp.web.transactions import commit
 SWEEP_EVERY_S = 3600
 BATCH_ROWS = 100
 PAUSE_S = 0.05  # Between transactions, so that attempts get their turn to be stored.
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -41,16 +37,6 @@ class Retention:
             _delete_recordings(timedelta(days=self.recording_days))
         if self.guest_days:
             _delete_guests(timedelta(days=self.guest_days))
-
-    def keep_sweeping(self, site: Flask) -> NoReturn:
-        """Sweep now and every hour."""
-        while True:
-            try:
-                with site.app_context():
-                    self.sweep()
-            except Exception:  # A locked or full database must not end the sweeps.
-                log.exception("Old data could not be deleted. The next try is in an hour.")
-            time.sleep(SWEEP_EVERY_S)
 
 
 def _delete_recordings(age: timedelta) -> None:

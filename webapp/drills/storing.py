@@ -18,7 +18,7 @@ Row = TypeVar("Row", bound=Base)
 
 
 def store_once(table: type[Row], id_: str, add: Callable[[], Row], **owner: str) -> Row:
-    """The row with this id: the one stored earlier, or else the one that `add` adds. Commits.
+    """The row with this id: the one stored earlier, or else the one that `add` adds.
 
     `owner` gives the column that ties the row to its owner, as in `visit_id=visit.id`. An id that
     another owner has used is refused. The caller holds the owner's lock, so copies that arrive
@@ -29,5 +29,5 @@ def store_once(table: type[Row], id_: str, add: Callable[[], Row], **owner: str)
         row = add()
     elif any(getattr(row, column) != value for column, value in owner.items()):
         raise InputError(MALFORMED)
-    db.session.commit()
+    db.session.flush()
     return row

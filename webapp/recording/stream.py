@@ -22,6 +22,7 @@ from webapp.server.live_pitch import MAX_CHUNK_BYTES
 from webapp.server.scoring_pool import require_room, scoring_pool
 from webapp.web.errors import MALFORMED, UNAVAILABLE, unavailable
 from webapp.web.language import explain
+from webapp.web.transactions import commit
 
 NAMESPACE = "/attempts"
 MAX_RECORDING_BYTES = MAX_RECORDING_S * SAMPLE_RATE * SAMPLE_BYTES
@@ -61,7 +62,9 @@ class LiveRecording:
     def judge(self) -> Reply:
         """In the process that tracked it, which has measured it in its last pause."""
         with capacity.verdicts.turn(), scoring_pool.together(self.key):
-            return self.submission.judge(from_pcm(self.pcm), self.utterance).to_json()
+            outcome = self.submission.judge(from_pcm(self.pcm), self.utterance).to_json()
+            commit()
+        return outcome
 
 
 def init_app(app: Flask) -> None:

@@ -27,7 +27,7 @@ class Submitted(Protocol):
         """Whether the speaker may follow their pitch live."""
 
     def judge(self, samples: Floats, utterance: slice | None = None) -> Outcome:
-        """Store what is to be kept, then give the outcome."""
+        """Store what is to be kept, and give the outcome. The caller commits before it answers."""
 
 
 def read_submission(message: object) -> Submitted:

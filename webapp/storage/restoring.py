@@ -45,7 +45,7 @@ def restore_site(
                 if holds_a_site(site):
                     label = f"before-restore-{now():%H%M%S%f}"
                     replaced = safety_copy(url, folder, label, models_folder())
-                left_out = repeat_deletions(copy, site.execute(select(Deletion)).all())
+                left_out = repeat_deletions(copy, site, site.execute(select(Deletion)).all())
                 _carry_logs_over(site, copy)
                 carry_over(site, copy)
                 replace_rows(copy, site)

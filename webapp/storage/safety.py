@@ -56,9 +56,9 @@ def tidy_copies(engine: Engine, folder: Path) -> None:
 def _delete_from(path: Path, engine: Engine) -> None:
     with engine.connect() as site:
         recent = site.execute(select(Deletion).where(Deletion.deleted_at > now() - LIFETIME)).all()
-    try:
-        with transaction(file_url(path)) as copy:
-            repeat_deletions(copy, recent)
-    except DatabaseError as error:
-        path.unlink(missing_ok=True)
-        log.warning("Removed %s, as nobody can be deleted from it: %s", path, cause_of(error))
+        try:
+            with transaction(file_url(path)) as copy:
+                repeat_deletions(copy, site, recent)
+        except DatabaseError as error:
+            path.unlink(missing_ok=True)
+            log.warning("Removed %s, as nobody can be deleted from it: %s", path, cause_of(error))

@@ -14,6 +14,7 @@ from webapp.drills.prompt import find_prompt
 from webapp.features.classroom import assignments, live, roster
 from webapp.mandarin.drill import Item
 from webapp.storage.database import db
+from webapp.web.transactions import commit
 
 MOST_ASKED_SINGLY = 20  # As in static/js/classroom/grid.js.
 
@@ -39,7 +40,7 @@ class Lesson:
             targets = [find_prompt(word.prompt).target for word in words]
             items = [Item(target.hanzi, target.hanzi, target.pinyin, "") for target in targets]
             given = assignments.create_assignment(classroom, "Lesson", items)
-            db.session.commit()
+            commit()
         words = [replace(w, prompt={"set": given.set_id, "item": i}) for i, w in enumerate(words)]
         return cls(site, teacher, given.id, words)
 

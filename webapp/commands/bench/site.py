@@ -20,6 +20,7 @@ from webapp.accounts.tables import Person, Role
 from webapp.app import create_app
 from webapp.drills.tables import Recording
 from webapp.storage.database import db
+from webapp.web.transactions import commit
 
 SERVE = (sys.executable, "-Pc", "from webapp.cli import main; main()", "serve", "--port", "0")
 
@@ -46,7 +47,7 @@ class Site:
         with self.app.test_request_context():
             person = Person(role=role, name=name)
             identity.sign_in(person, remember=False)
-            db.session.commit()
+            commit()
             token, response = generate_csrf(), self.app.response_class()
             self.app.session_interface.save_session(self.app, session, response)
         cookie = response.headers["Set-Cookie"].partition(";")[0]

@@ -64,7 +64,7 @@ class Take:
         return 2 * len(self.item.target().syllables)
 
     def judge(self, samples: Floats, utterance: slice | None = None) -> TakeOutcome:
-        """Commit the token. The outcome says whether the recording will do, and no more.
+        """Store the token. The outcome says whether the recording will do, and no more.
 
         The listener's `utterance` is its loudest voice, which may be the adult's. So every voice
         is kept, and only the wait before the first and after the last is dropped.

@@ -89,7 +89,7 @@ class Play:
         )
 
     def _keep(self, round_: Round, reward: Reward, tone: int | None) -> None:
-        """Trying half of the steps earns the sticker, however they went. Commits."""
+        """Trying half of the steps earns the sticker, however they went."""
         # The update holds the round, so that a turn sent twice at once is stored once.
         db.session.execute(update(Round).filter_by(id=round_.id).values(level=Round.level))
 

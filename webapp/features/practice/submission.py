@@ -1,6 +1,7 @@
 """One try at saying a prompt, from the browser's description of it to the stored verdict."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from webapp.accounts.identity import stored_visitor
 from webapp.accounts.tables import Person
@@ -17,6 +18,7 @@ from webapp.messages import N_, InputError
 from webapp.scoring.voice import VoiceProfile
 from webapp.storage.database import db
 from webapp.web.errors import MALFORMED
+from webapp.web.transactions import after_commit
 
 CHANGED = N_("This list has changed since the page was opened. Reload the page.")
 
@@ -53,7 +55,7 @@ class Submission:
         return not is_withheld(self.prompt.ref)
 
     def judge(self, samples: Floats, utterance: slice | None = None) -> AttemptOutcome:
-        """Judge the visitor's recording, commit it, and only then give its outcome.
+        """Judge the visitor's recording and store it. The caller commits before it answers.
 
         A live recording comes with its `utterance`, and the wait around that is left out: other
         people's talk in it would count as extra syllables.
@@ -73,7 +75,7 @@ class Submission:
 
         stored = store_once(Attempt, self.id, add, person_id=person.id)
         if work:
-            live.announce(work.assignment.id, work.student.id)
+            after_commit(partial(live.announce, work.assignment.id, work.student.id))
         return replace(outcome_of(stored), profile=person.voice)
 
     def _store(self, attempt: Attempt, person: Person, work: Work | None) -> None:

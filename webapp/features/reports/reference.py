@@ -21,6 +21,7 @@ from webapp.scoring.papers.perceptron import Perceptron
 from webapp.scoring.papers.xu import fit_network, recognised
 from webapp.server.background import start_job
 from webapp.storage.database import db, purge_deleted
+from webapp.web.transactions import commit
 
 LEAST_CHILDREN = 3
 LEAST_OF_EACH_TONE = 3
@@ -47,7 +48,7 @@ def member_from(child: Child) -> ReferenceMember | None:
 
 
 def form_group() -> ReferenceGroup:
-    """Replace the visitor's group with an untrained one of all who can be used. Commits."""
+    """Replace the visitor's group with an untrained one of all who can be used."""
     members = [member for child in reference_children() if (member := member_from(child))]
     if len(members) < LEAST_CHILDREN:
         raise InputError(
@@ -58,7 +59,7 @@ def form_group() -> ReferenceGroup:
     db.session.execute(delete(ReferenceGroup).filter_by(clinician_id=visitor().id))
     group = ReferenceGroup(clinician_id=visitor().id, size=len(members), hits={}, members=members)
     db.session.add(group)
-    db.session.commit()
+    db.session.flush()
     return group
 
 
@@ -71,7 +72,7 @@ def own_group() -> ReferenceGroup | None:
     staying = [member for member in group.members if member.visit.child_id in usable]
     if len(staying) < group.size:
         _shrink(group, staying)
-        db.session.commit()
+        commit()
         purge_deleted()
     return group if len(staying) >= LEAST_CHILDREN else None
 
@@ -110,7 +111,7 @@ def fit_next(group: ReferenceGroup) -> None:
     rows = rows.filter_by(group_id=group.id).order_by(ReferenceMember.visit_id)
     children = {id_: (np.array(inputs), tones) for id_, inputs, tones in db.session.execute(rows)}
     unchanged = update(ReferenceGroup).filter_by(id=group.id, size=group.size)
-    db.session.commit()  # No read stays open during the fit.
+    commit()  # No read stays open during the fit.
     if len(children) < group.size:
         return
     if left_out := next((id_ for id_ in children if id_ not in group.hits), None):
@@ -121,7 +122,7 @@ def fit_next(group: ReferenceGroup) -> None:
         network = _fit(list(children.values()))
         weights = {name: array.tolist() for name, array in vars(network).items()}
         db.session.execute(unchanged.values(weights=weights))
-    db.session.commit()
+    commit()
 
 
 def recognition(group: ReferenceGroup, speech: Speech) -> Share:

@@ -17,6 +17,7 @@ from webapp.server.background import start_job
 from webapp.storage.base import now
 from webapp.storage.database import db
 from webapp.web.language import explain
+from webapp.web.transactions import after_commit, commit
 
 DOWNLOADS_AT_ONCE = 6
 SAVE_EVERY_S = 0.5
@@ -25,7 +26,7 @@ LONGEST_RECORDING_S = 10
 
 
 def claim(source: Source) -> Voice:
-    """The source's voice, marked as being installed, taken over from any other run. Commits."""
+    """The source's voice, marked as being installed, taken over from any other run."""
     voice = db.session.scalar(select(Voice).filter_by(address=source.address))
     if voice is None:
         voice = Voice(address=source.address, total=0, tried=0, installed=0)
@@ -34,12 +35,13 @@ def claim(source: Source) -> Voice:
         db.session.execute(delete(NativeRecording).filter_by(voice_id=voice.id, audio=None))
     voice.credit, voice.working_at, voice.failure = source.credit, now(), None
     db.session.add(voice)
-    _commit()
+    _save(db.session.flush)
     return voice
 
 
 def install(voice: Voice, source: Source, report: Callable[[Voice], None]) -> list[str]:
     """Add what a claimed voice lacks, and return the names of files that were not usable audio."""
+    _save(commit)
     done = set(db.session.scalars(select(NativeRecording.name).filter_by(voice_id=voice.id)))
     wanted = [name for name in source.files if name not in done]
     voice.total, voice.tried = len(source.files), len(source.files) - len(wanted)
@@ -56,7 +58,7 @@ def install(voice: Voice, source: Source, report: Callable[[Voice], None]) -> li
                 unusable.append(name)
             if time.monotonic() - saved_at > SAVE_EVERY_S:
                 saved_at, voice.working_at = time.monotonic(), now()
-                _commit()
+                _save(commit)
                 report(voice)
         if not voice.installed:
             raise InputError(
@@ -68,7 +70,7 @@ def install(voice: Voice, source: Source, report: Callable[[Voice], None]) -> li
     finally:
         if voice in db.session:
             voice.working_at = None
-            _commit()
+            _save(commit)
             report(voice)
     return unusable
 
@@ -81,12 +83,12 @@ def start_installing(source: Source) -> None:
         with suppress(InputError):
             install(db.session.get_one(Voice, voice_id), source, lambda _voice: None)
 
-    start_job("Install a voice", job)
+    after_commit(lambda: start_job("Install a voice", job))
 
 
-def _commit() -> None:
+def _save(how: Callable[[], None]) -> None:
     try:
-        db.session.commit()
+        how()
     except StaleDataError as error:
         db.session.close()
         raise InputError(

@@ -1,22 +1,10 @@
 """The sounds that a page asks for, and the administrator's page for installing voices."""
 
 import json
-from contextlib import suppress
 from dataclasses import replace
-from threading import Thread
 from typing import Any
 
-from flask import (
-    Blueprint,
-    Flask,
-    abort,
-    copy_current_request_context,
-    current_app,
-    redirect,
-    render_template,
-    request,
-    url_for,
-)
+from flask import Blueprint, Flask, abort, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
@@ -31,8 +19,8 @@ from webapp.features.voices.sources import DEFAULT_ADDRESS, open_source
 from webapp.features.voices.tables import Voice
 from webapp.messages import N_, InputError
 from webapp.scoring.correction import corrected
-from webapp.scoring.scorer import score
 from webapp.scoring.voice import VoiceProfile
+from webapp.server.scoring_pool import score, scoring_pool
 from webapp.storage.database import db
 from webapp.web.uploads import uploaded_file
 
@@ -71,7 +59,7 @@ def correction() -> dict[str, Any]:
     result = score(samples, prompt.target, profile=VoiceProfile(**known) if known else None)
     if result.status != "scored":
         raise InputError(N_("That recording is too unclear to correct. Say it again."))
-    return {"pcm": to_base64(corrected(samples, result))}
+    return {"pcm": to_base64(scoring_pool.call(corrected, samples, result))}
 
 
 @blueprint.get("/voices")
@@ -96,16 +84,7 @@ def progress() -> dict[str, Any]:
 @role_required("admin")
 def add() -> ResponseReturnValue:
     """Start installing, and answer at once."""
-    source = open_source(current_app.config["VOICES_ADDRESS"])
-    voice_id = installing.claim(source).id
-
-    @copy_current_request_context
-    def install() -> None:
-        # The page reads a failure from the voice's row.
-        with suppress(InputError):
-            installing.install(db.session.get_one(Voice, voice_id), source, lambda voice: None)
-
-    Thread(target=install, daemon=True).start()
+    installing.start_installing(open_source(current_app.config["VOICES_ADDRESS"]))
     return redirect(url_for(".page"), 303)
 
 
