@@ -20,9 +20,9 @@ from webapp.audio.resynthesis import Doubles
 from webapp.mandarin.pinyin import FULL_TONES
 from webapp.messages import InputError
 from webapp.scoring.contours import Rime
-from webapp.scoring.hearing import Hearing, hear
 from webapp.scoring.papers import xu
 from webapp.scoring.papers.pitch_range import pitch_range, voiced_contour
+from webapp.scoring.segmentation import Segmented, segment
 from webapp.scoring.store import installed_models
 from webapp.training.corpus import Clip, read_corpus
 from webapp.training.report import table
@@ -91,9 +91,9 @@ def draw_tokens(clips: list[Clip], rng: np.random.Generator) -> Tokens:
     heard: dict[str, list[tuple[int, Rime]]] = defaultdict(list)
     for (speaker, tone), own in stock.items():
         for clip in (own[i] for i in rng.permutation(len(own))[: max(TOKENS // len(stock), 1)]):
-            hearing = hear(clip.samples(), clip.spellings, installed_models())
-            if isinstance(hearing, Hearing):
-                heard[speaker].append((tone, hearing.rimes[0]))
+            segmented = segment(clip.samples(), clip.spellings, installed_models())
+            if isinstance(segmented, Segmented):
+                heard[speaker].append((tone, segmented.rimes[0]))
     contours, tones, speakers = defaultdict(list), [], []
     for speaker, said in heard.items():
         voice = pitch_range([rime for _, rime in said], None)[0]

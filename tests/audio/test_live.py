@@ -115,6 +115,15 @@ def test_the_count_of_syllables_decides_how_long_a_pause_may_be(counted, brisk, 
     assert stop_s - 1.2 == pytest.approx(wait_s, abs=0.13)
 
 
+def test_a_last_syllable_too_soft_to_notice_is_still_judged():
+    speech = np.concatenate([vowel(0.3), silence(0.8), vowel(0.3, gain=0.005)])
+    listener, samples = Listener(2, count=lambda part: 1), in_a_room(speech, after_s=3)
+    for offset in range(0, len(samples), 1600):
+        if listener.hear(samples[offset : offset + 1600]).finished:
+            break
+    assert listener.utterance().stop / SAMPLE_RATE > 0.6 + len(speech) / SAMPLE_RATE
+
+
 def test_it_gives_up_on_silence():
     _, start_s, stop_s = listen(silence(25))
     assert start_s is None

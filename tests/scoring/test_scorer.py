@@ -60,13 +60,13 @@ def test_a_tone_passes_as_itself_and_as_no_other(tone, centre_st):
 def test_the_three_marks_of_a_neutral_tone(second, verdict, advice):
     result = judged(said(HIGH, second), "da1 da5", "da1 da1")
     assert verdicts(result) == ["correct", verdict]
-    assert advice in result.advice if advice else result.advice is None
+    assert advice in str(result.advice) if advice else result.advice is None
 
 
 def test_a_neutral_tone_does_not_pass_for_a_full_one():
     result = judged(said(HIGH, LIGHT), "da1 da1")
     assert (result.syllables[1].heard, result.syllables[1].verdict) == (5, "wrong")
-    assert "full length" in result.advice
+    assert "full length" in str(result.advice)
 
 
 def test_third_tone_sandhi_is_required():
@@ -122,7 +122,8 @@ def test_somebody_elses_profile_does_not_spoil_a_clear_tone():
         (np.clip(said(HIGH) * 60, -1, 1), "da1", "clipped"),
         (np.clip(said(HIGH) * 60, -1, 1) / 4, "da1", "clipped"),
         (said(HIGH), "da1 da1 da1", "too_few"),
-        (said(HIGH, HIGH, HIGH), "da1", "too_many"),
+        (said(HIGH, *[syllable(TONES[4], spelling="shi")] * 2), "da1", "too_many"),
+        (said(HIGH, HIGH), "da1", "twice"),
     ],
 )
 def test_what_cannot_be_judged_gets_a_reason_and_no_verdict(samples, pinyin, problem):
@@ -162,6 +163,11 @@ def test_any_sound_gives_a_well_formed_result(seed, length, gain, pinyin):
 def test_gain_and_a_wait_change_nothing(gain, wait_s):
     samples = said(HIGH, LIGHT, margin_s=wait_s) * np.float32(gain)
     assert judged(samples, "da1 da5").accepted
+
+
+@pytest.mark.parametrize("offset", [0.2, -0.4])
+def test_a_constant_offset_is_not_clipping(offset):
+    assert judged(said(HIGH, LIGHT) + np.float32(offset), "da1 da5").accepted
 
 
 def test_target_melodies_have_the_tones_shapes():

@@ -9,9 +9,10 @@ from webapp.audio.flac import to_flac
 from webapp.features.clinic.tables import Child, ListeningTrial, Visit, VisitToken
 from webapp.features.reports.speech import SaidSyllable, Speech
 from webapp.mandarin.target import parse_target
-from webapp.scoring.hearing import REASONS
+from webapp.messages import Sentence
 from webapp.scoring.result import Contour, Result, SyllableResult
 from webapp.scoring.scorer import model_version
+from webapp.scoring.segmentation import REASONS
 from webapp.scoring.voice import VoiceProfile
 from webapp.storage.database import db
 
@@ -35,7 +36,7 @@ def token(tone, heard=None, *, verdict=None, pitch_st=None, **columns):
 
 
 def unscorable(tone, problem="whispered", **columns):
-    return _token(tone, Result("unscorable", problem, REASONS[problem]), columns)
+    return _token(tone, Result("unscorable", problem, Sentence(REASONS[problem])), columns)
 
 
 def _token(tone, result, columns):

@@ -9,14 +9,15 @@ from webapp.commands.evaluate import evaluate
 from webapp.messages import InputError
 from webapp.scoring.grades import Grade
 from webapp.scoring.grading import judge
-from webapp.scoring.hearing import hear
+from webapp.scoring.segmentation import segment
 from webapp.scoring.store import installed_models
 from webapp.scoring.voice import VoiceProfile
 from webapp.training import construction
 from webapp.training.acoustics import speech_power, with_noise
 from webapp.training.corpus import read_corpus
 from webapp.training.figures import EVERYONE, Figure, Scoreboard
-from webapp.training.trials import Examiner, asked_as_neutral, wrong_targets
+from webapp.training.targets import asked_as_neutral, swapped_sounds, wrong_targets
+from webapp.training.trials import Examiner
 from webapp.training.utterance import Plan, Utterance
 
 HEADER = "path\tsplit\tspeaker\tpinyin\ttones\n"
@@ -59,14 +60,20 @@ def test_a_full_tone_asked_as_neutral_keeps_its_own_tone(tmp_path):
     assert (particle.accepted, particle.citation) == ({5}, None)
 
 
+def test_swapped_sounds_are_real_syllables_that_differ_in_one_of_the_listed_sounds(tmp_path):
+    swaps = swapped_sounds(clip_of(tmp_path, "zhang1 lv4 de5"))
+    assert {(index, *sounds, target.syllables[index].pinyin) for index, sounds, target in swaps} == {
+        (0, "z", "zh", "zang1"), (0, "j", "zh", "jiang1"), (0, "ch", "zh", "chang1"),
+        (0, "-n", "-ng", "zhan1"), (1, "u", "v", "lu4"),
+    }  # fmt: skip
+
+
 def test_a_refusal_is_a_miss_and_never_a_false_accept(tmp_path):
     board = Scoreboard()
-    Examiner(clip_of(tmp_path, "fei1 ji1"), "noise", judge, installed_models(), board).natural(
-        ["m"]
-    )
+    Examiner(clip_of(tmp_path, "fei1 ji1"), "noise", judge, board).natural(["m"])
     assert {name: each[EVERYONE].percent for (_, name), each in board.figures.items()} == {
         "heard": 0, "accepted": 0, "caught": 0, "false accept": 0, "neutral false accept": 0,
-        "particle false accept": 0, "refused": 100,
+        "particle false accept": 0, "refused": 100, "failed": 100,
     }  # fmt: skip
 
 
@@ -106,8 +113,10 @@ def test_noise_is_added_at_the_stated_ratio():
 @pytest.fixture
 def plan():
     samples = said(syllable(TONES[4], 0.3), syllable(TONES[1], 0.34))
-    hearing = hear(samples, ["da", "da"], installed_models())
-    return Plan.of(Utterance(samples, hearing.sound.track, hearing.alignment, ("da", "da"), (4, 1)))
+    segmented = segment(samples, ["da", "da"], installed_models())
+    return Plan.of(
+        Utterance(samples, segmented.sound.track, segmented.alignment, ("da", "da"), (4, 1))
+    )
 
 
 def test_constructed_neutrals_follow_their_definitions(plan):
@@ -130,7 +139,7 @@ def test_other_voices_and_monotones_have_the_stated_pitch_and_the_same_length(pl
     def heard(changed):
         samples = changed.spoken()
         assert len(samples) == len(plan.spoken())
-        return hear(samples, ["da", "da"], installed_models())
+        return segment(samples, ["da", "da"], installed_models())
 
     child = heard(construction.moved(plan, shift_st=9, formants=1.25))
     assert child.sound.track.median_st() - plan.utterance.track.median_st() == pytest.approx(

@@ -8,14 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.voice import TONES, said, syllable
-from webapp.scoring.hearing import hear
+from webapp.scoring.segmentation import segment
 from webapp.scoring.store import installed_models
 from webapp.training.acoustics import Surroundings
 from webapp.training.corpus import UNKNOWN
 from webapp.training.examples import Examples
+from webapp.training.parallel import LOT, make_many
 from webapp.training.shapes import NEUTRAL_DRIFTS, loose_neutral_shape
 from webapp.training.sources import Sources
-from webapp.training.stock import LOT, stock_of
 from webapp.training.utterance import STEP, Utterance
 
 SENTENCE = (1, 4, 2, 5, 4, 1, 2)
@@ -26,8 +26,8 @@ def utterance(*tones):
         *(syllable((3, 1.5), 0.13, 0.4) if t == 5 else syllable(TONES[t], 0.3) for t in tones)
     )
     spellings = ("da",) * len(tones)
-    hearing = hear(samples, spellings, installed_models())
-    return Utterance(samples, hearing.sound.track, hearing.alignment, spellings, tones)
+    segmented = segment(samples, spellings, installed_models())
+    return Utterance(samples, segmented.sound.track, segmented.alignment, spellings, tones)
 
 
 def drawn(*utterances):
@@ -77,10 +77,10 @@ def lucky_number(rng):
     return number if number > 0.5 else None
 
 
-def test_a_seed_gives_the_same_stock_on_any_number_of_cores(monkeypatch):
-    stocks = []
+def test_a_seed_gives_the_same_examples_on_any_number_of_cores(monkeypatch):
+    runs = []
     for cores in 1, 3:
         monkeypatch.setattr(os, "cpu_count", lambda cores=cores: cores)
-        stocks.append(stock_of(lucky_number, 4 * LOT + 7, np.random.default_rng(0), "Numbers"))
-    assert stocks[0] == stocks[1]
-    assert len(set(stocks[0])) == len(stocks[0]) == pytest.approx(2 * LOT, rel=0.15)
+        runs.append(make_many(lucky_number, 4 * LOT + 7, np.random.default_rng(0), "Numbers"))
+    assert runs[0] == runs[1]
+    assert len(set(runs[0])) == len(runs[0]) == pytest.approx(2 * LOT, rel=0.15)

@@ -9,11 +9,11 @@ import pytest
 
 from webapp.mandarin.target import parse_target
 from webapp.scoring.contours import Rime
-from webapp.scoring.hearing import Hearing, hear
 from webapp.scoring.papers import tang_yin
 from webapp.scoring.papers.neutral_features import CLASSES
 from webapp.scoring.papers.tang_yin import VERDICTS
 from webapp.scoring.scorer import METHODS, score
+from webapp.scoring.segmentation import Segmented, segment
 from webapp.scoring.store import ModelStore, installed_models
 from webapp.scoring.voice import VoiceProfile
 from webapp.training.corpus import read_corpus
@@ -28,7 +28,7 @@ HIGH = (0.3, [4.7, 4.7])
 
 
 class Drawn:
-    """A hearing made of (seconds, Chao levels) for each syllable."""
+    """A segmented made of (seconds, Chao levels) for each syllable."""
 
     def __init__(self, *syllables):
         self.rimes = []
@@ -40,9 +40,9 @@ class Drawn:
         self.spans = np.column_stack([edges[:-1], edges[:-1], edges[1:]])
 
 
-def judged(method, hearing, pinyin, citation="", profile=VOICE):
+def judged(method, segmented, pinyin, citation="", profile=VOICE):
     target = parse_target(pinyin, citation=citation)
-    return METHODS[method](hearing, target, profile, installed_models())
+    return METHODS[method](segmented, target, profile, installed_models())
 
 
 @pytest.mark.parametrize("method", ["xu", *GRADERS])
@@ -87,8 +87,8 @@ def test_neutrals_that_follow_no_full_tone(method):
 @pytest.mark.parametrize("method", ["xu", *GRADERS])
 @pytest.mark.parametrize("profile", [None, VOICE])
 def test_syllables_with_no_pitch_are_judged(method, profile):
-    hearing = Drawn((0.3, [np.nan]), (0.1, [np.nan]))
-    judgements = judged(method, hearing, "jie3 jie5", profile=profile)
+    segmented = Drawn((0.3, [np.nan]), (0.1, [np.nan]))
+    judgements = judged(method, segmented, "jie3 jie5", profile=profile)
     assert [0 <= j.confidence <= 1 for j in judgements] == [True, True]
 
 
@@ -153,9 +153,9 @@ def test_training_on_real_words_gives_working_methods(corpus, tmp_path):
     words = [c for c in clips if c.speaker == "yue-tan" and len(c.tones) == 2]
     utterances = []
     for clip in words[::16]:
-        hearing = hear(samples := clip.samples(), clip.spellings, models)
-        if isinstance(hearing, Hearing):
-            parts = hearing.sound.track, hearing.alignment, clip.spellings, clip.tones
+        segmented = segment(samples := clip.samples(), clip.spellings, models)
+        if isinstance(segmented, Segmented):
+            parts = segmented.sound.track, segmented.alignment, clip.spellings, clip.tones
             utterances.append(Utterance(samples, *parts))
     train_paper_models(utterances, models, np.random.default_rng(0))
 

@@ -100,9 +100,19 @@ class Listener:
         return Progress(np.where(audible, f0_hz, np.float32("nan")), start_s, self._finished())
 
     def utterance(self) -> slice:
-        """The samples worth judging: the speech with a margin, or all if none was found."""
+        """The samples worth judging: the speech with a margin, or all if none was found.
+
+        If syllables were missing in the last pause, that pause is kept: they may have been too
+        soft to tell from the room by their level.
+        """
         if not self._spoken():
             return slice(0, None)
+        speech = self._speech()
+        end, count = self._counted
+        is_short = end == self._offset and count < self._syllables - COUNT_TOLERANCE
+        return slice(speech.start, max(speech.stop, self._received)) if is_short else speech
+
+    def _speech(self) -> slice:
         margin = round(self._margin_s * SAMPLE_RATE)
         return slice(max(self._onset * HOP - margin, 0), self._offset * HOP + margin)
 
@@ -217,7 +227,7 @@ class Listener:
         if self._count is None:
             return len(self._vowels)
         if self._counted[0] != self._offset:
-            self._counted = self._offset, self._count(self.utterance())
+            self._counted = self._offset, self._count(self._speech())
         return self._counted[1]
 
 

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-from flask_babel import gettext
-
 from webapp.accounts.tables import Person
 from webapp.audio import SAMPLE_RATE, Floats
 from webapp.audio.flac import to_flac
@@ -71,9 +69,10 @@ def outcome_of(attempt: Attempt) -> AttemptOutcome:
 
 def verdict_of(attempt: Attempt) -> dict[str, Any]:
     """Its result in the visitor's language, withheld or not."""
-    syllables = [_translated(syllable) for syllable in attempt.result["syllables"]]
-    return _translated(attempt.result) | {"syllables": syllables}
 
+    def translated(fields: dict[str, Any]) -> dict[str, Any]:
+        worded = fields.keys() & {"reason", "advice", "hint"}
+        return fields | {key: attempt.translated(fields[key]) for key in worded}
 
-def _translated(fields: dict[str, Any]) -> dict[str, Any]:
-    return fields | {key: gettext(fields[key]) for key in ("reason", "advice") if fields.get(key)}
+    result = {key: value for key, value in attempt.result.items() if key != "sentences"}
+    return translated(result) | {"syllables": [translated(s) for s in result["syllables"]]}

@@ -4,10 +4,12 @@ from dataclasses import replace
 from datetime import date, datetime
 from typing import Any, Literal
 
+from flask_babel import gettext
 from sqlalchemy import ForeignKey, Index, Text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from webapp.mandarin.target import Syllable, Target
+from webapp.messages import Sentence
 from webapp.scoring.result import Result
 from webapp.storage.base import Base, CreatedAt, Id, PersonId
 
@@ -56,7 +58,7 @@ class Judged:
     pinyin: Mapped[str]
     meaning: Mapped[str]
     syllables: Mapped[list[dict[str, Any]]]  # The fields of each Syllable, as it was asked.
-    result: Mapped[dict[str, Any]]  # Result.to_json() in English, and its "scale".
+    result: Mapped[dict[str, Any]]  # Result.to_json() in English, with "scale" and "sentences".
 
     @property
     def target(self) -> Target:
@@ -78,7 +80,15 @@ class Judged:
         self.expected = "".join(str(s.expected) for s in result.syllables)
         self.heard = "".join(str(s.heard) for s in result.syllables)
         self.verdicts = "".join(s.verdict[0] for s in result.syllables)
-        self.result = result.to_json() | {"scale": vars(result.scale)}
+        self.result = result.to_json() | {
+            "scale": vars(result.scale),
+            "sentences": result.sentences,
+        }
+
+    def translated(self, english: str | None) -> str | None:
+        """A reason, advice or hint from the result, in the visitor's language."""
+        parts = self.result.get("sentences", {}).get(english, {"template": english})
+        return english and Sentence(**parts).translated(gettext)
 
 
 class Attempt(Judged, Base):

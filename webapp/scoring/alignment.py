@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d
 
 from webapp.audio import Floats
-from webapp.scoring.features import Sound, Spans, aligner_inputs
-from webapp.scoring.networks import ALIGNER_SPACINGS, Layer, softmax, step_network
+from webapp.scoring.features import Sound, Spans
+from webapp.scoring.networks import softmax
 from webapp.scoring.phones import FIRST_RIME, FIRST_SPEECH, SILENCE, phones_of
 
 # Learners get sounds wrong, so any speech may stand in for any phone at this price.
@@ -30,9 +30,8 @@ class Posteriors:
     onsets: Floats
 
     @classmethod
-    def of(cls, sound: Sound, aligner: Layer) -> "Posteriors":
-        """Listen to a sound without knowing what it should be."""
-        logits = step_network(aligner, aligner_inputs(sound), ALIGNER_SPACINGS)
+    def of(cls, sound: Sound, logits: Floats) -> "Posteriors":
+        """From a network's logits for the phones and, in the last column, for an onset."""
         phones, onsets = softmax(logits[:, :-1]), (1 + np.tanh(logits[:, -1] / 2)) / 2
         # The speaker is the loudest voice: talk that stays far below it is background.
         level_db = sound.in_steps(sound.track.level_db).max(1) - 60 * phones[:, SILENCE]
@@ -51,10 +50,14 @@ class Posteriors:
 
 @dataclass(frozen=True)
 class Alignment:
-    """Each syllable's start, rime start and end in steps, and the phone in every step."""
+    """Each syllable's start, rime start and end in steps, and the phone in every step.
+
+    `fit` is the path's score. Of two spellings for one recording, the higher fits better.
+    """
 
     spans: Spans
     phones: NDArray[np.int_]
+    fit: float = 0.0
 
 
 def align(heard: Posteriors, spellings: Sequence[str]) -> Alignment | None:
@@ -110,4 +113,4 @@ def best_path(scores: Floats, onset_bonus: Floats, spellings: Sequence[str]) -> 
             step = start
             rime = start if phone >= FIRST_RIME else rime
         spans.append((step, rime, end))
-    return Alignment(np.array(spans[::-1]), phones)
+    return Alignment(np.array(spans[::-1]), phones, float(best[-1]))

@@ -7,15 +7,16 @@ from numpy.typing import NDArray
 
 from webapp.audio import Floats
 from webapp.audio.autocorrelation import STEP_ST, periodicity
-from webapp.audio.frames import HOP_S
+from webapp.audio.frames import HOP, HOP_S
 from webapp.audio.pitch import GRID_ST, PitchTrack, track_pitch
-from webapp.audio.spectrum import mel_spectrum
+from webapp.audio.spectrum import mel_spectrum, whisper_spectrum
 
 STEP_S = 2 * HOP_S
 Spans = NDArray[np.int_]
 
 MARGIN_STEPS = 5
 POINTS = 6
+PLACE_COLUMNS = 3
 _PATCH = np.arange(-60, 61, 3)
 
 
@@ -51,10 +52,25 @@ def aligner_inputs(sound: Sound) -> Floats:
     )
 
 
+def encoder_inputs(samples: Floats, steps: slice) -> Floats:
+    """Whisper's spectrum, with two frames in the row for each of these steps.
+
+    It is scaled as Whisper scales it, with its loudest cell at a usual speaking level.
+    """
+    count = steps.stop - steps.start
+    mel_db = whisper_spectrum(samples[2 * HOP * steps.start : 2 * HOP * steps.stop])[: 2 * count]
+    return np.asarray(np.maximum(mel_db - mel_db.max(), -80) / 40 + 1.3).reshape(count, -1)
+
+
 @dataclass(frozen=True)
 class ToneInputs:
-    """Rows for each step and each syllable, and the `POINTS` steps that sample each syllable."""
+    """Rows for each step and each syllable, and the `POINTS` steps that sample each syllable.
 
+    The steps are those in the recording's `window`. Their last `PLACE_COLUMNS` say where each
+    lies in its syllable.
+    """
+
+    window: slice
     steps: Floats
     syllables: Floats
     points: NDArray[np.int_]
@@ -80,7 +96,6 @@ def tone_inputs(sound: Sound, spans: Spans, centre_st: float | None) -> ToneInpu
     position = np.clip((step - own[:, 1] + 0.5) / (own[:, 2] - own[:, 1]), -0.5, 1.5)
 
     track = track.within(np.repeat(inside, 2))
-    pitch_st = track.bridged_st()
     median_st = track.median_st()
     columns = np.clip(round((median_st - GRID_ST[0]) / STEP_ST) + _PATCH, 0, len(GRID_ST) - 1)
     spectra = track.spectra[::2] + track.spectra[1::2]
@@ -89,19 +104,9 @@ def tone_inputs(sound: Sound, spans: Spans, centre_st: float | None) -> ToneInpu
     earlier[2:] = compressed[:-2]
     earlier[3:] = np.maximum(earlier[3:], compressed[:-3])
     fresh = np.maximum(compressed - 0.8 * earlier, 0.02 * compressed)
-    loudness = _relative(track.level_db, 50)
-    by_frame = np.column_stack(
-        [
-            np.clip(pitch_st - median_st, -15, 15) / 4,
-            _slope(pitch_st),
-            track.voiced,
-            track.strength * 2 - 1,
-            loudness,
-        ]
-    )
     steps = np.column_stack(
         [
-            by_frame.reshape(len(step), -1),
+            _pitch_columns(track).reshape(len(step), -1),
             np.clip(periodicity(spectra, columns), 0, 1) ** 2 * 2,
             np.clip(periodicity(fresh, columns), -0.3, 1) * 1.5,
             fresh.sum(1) / (compressed.sum(1) + 1e-12) * 2,
@@ -130,7 +135,21 @@ def tone_inputs(sound: Sound, spans: Spans, centre_st: float | None) -> ToneInpu
     )
     fractions = (np.arange(POINTS) + 0.5) / POINTS
     points = (spans[:, 1:2] + fractions * (spans[:, 2:] - spans[:, 1:2])).astype(int)
-    return ToneInputs(steps.astype(np.float32), syllables.astype(np.float32), points)
+    window = slice(int(first), int(last))
+    return ToneInputs(window, steps.astype(np.float32), syllables.astype(np.float32), points)
+
+
+def _pitch_columns(track: PitchTrack) -> Floats:
+    """For each frame: pitch about the median, its slope, voicing, periodicity and loudness."""
+    pitch_st = track.bridged_st()
+    columns = [
+        np.clip(pitch_st - track.median_st(), -15, 15) / 4,
+        _slope(pitch_st),
+        track.voiced,
+        track.strength * 2 - 1,
+        _relative(track.level_db, 50),
+    ]
+    return np.column_stack(columns).astype(np.float32)
 
 
 def _relative(level_db: Floats, depth_db: float) -> Floats:

@@ -1,4 +1,4 @@
-"""The default method: the tone network's probabilities, turned into verdicts."""
+"""The default method: is each syllable an acceptable way to say its target?"""
 
 from statistics import fmean
 
@@ -9,23 +9,32 @@ from webapp.audio import Floats
 from webapp.mandarin.pinyin import FULL_TONES, NEUTRAL
 from webapp.mandarin.target import Syllable, Target
 from webapp.scoring.contours import Rime
-from webapp.scoring.features import tone_inputs
+from webapp.scoring.features import PLACE_COLUMNS, tone_inputs
 from webapp.scoring.grades import Grade
-from webapp.scoring.hearing import Hearing
 from webapp.scoring.judgement import Fault, Judgement
 from webapp.scoring.networks import TrainedLayers, softmax, tone_network
+from webapp.scoring.result import KINDEST_FIRST
+from webapp.scoring.segmentation import Segmented
 from webapp.scoring.store import ModelStore
 from webapp.scoring.voice import VoiceProfile
 
+# The encoder's share in the average of the two networks' logits.
+ENCODER_SAY = 0.5
+# A target passes with this probability, and fails under the next. Between them it is unsure.
+PASS = 0.2
+FAIL = 0.03
+NEUTRAL_PASS = 0.3
+NEUTRAL_FAIL = 0.1
 # An utterance hardly ever opens with a neutral tone, which has nothing to lean on there.
 OPENING_NEUTRAL_ODDS = 0.02
-# Priors for a syllable that should be neutral, against those of the training examples.
-FINAL_NEUTRAL_ODDS = 1.25
-INNER_NEUTRAL_ODDS = 4.0
-OTHER_TONE_ODDS = 0.3
-# For a syllable that should be full, how much likelier a neutral must be to fail it.
+# Natives say many full tones lightly, so a neutral must be this much likelier to count against one.
 FULL_ODDS = 3.0
-UNCLEAR_ODDS = 1.5
+# By the tone before: the full tones that a slow neutral resembles. Unless one is the syllable's
+# own tone, hearing it says little more than that the syllable was long.
+LOOK_ALIKES = {1: (3, 4), 2: (4,), 3: (1, 4), 4: (3,), NEUTRAL: (3,)}
+LOOK_ALIKE_ODDS = 0.05
+OTHER_TONE_ODDS = 0.3
+FAULT_ODDS = 1.0
 SURE_VOICING_S = 0.12
 LEAST_MOVEMENT_ST = {2: 1.5, 3: 1.0, 4: 1.8}
 FLOOR_LEVEL = 1.2
@@ -34,14 +43,32 @@ LEAST_DIP_FRAMES = 30
 
 
 def judge(
-    hearing: Hearing, target: Target, profile: VoiceProfile | None, models: ModelStore
+    segmented: Segmented, target: Target, profile: VoiceProfile | None, models: ModelStore
 ) -> list[Judgement]:
     """Judge each syllable. The tones heard are settled before the target's are looked at."""
-    known = profile if profile and profile.is_settled else None
-    probabilities = grade_probabilities(hearing, known, models)
-    if known and len(hearing.rimes) == 1 and _dips_to_the_floor(hearing.rimes[0], known):
-        probabilities[0, [2, 3]] = np.sort(probabilities[0, [2, 3]])
-    return verdicts(probabilities, hearing, target)
+    return verdicts(grade_probabilities(segmented, profile, models), segmented, target)
+
+
+def forced_choice(
+    segmented: Segmented, target: Target, profile: VoiceProfile | None, models: ModelStore
+) -> list[Judgement]:
+    """As a listener who must name one of the four tones: never unsure, and never lenient.
+
+    Leaving doubtful syllables out of a child's accuracy would flatter one who speaks flat.
+    """
+    probabilities = grade_probabilities(segmented, profile, models)
+    judgements = []
+    for index, syllable in enumerate(target.syllables):
+        choices = sorted({*FULL_TONES, *syllable.accepted})
+        shares = probabilities[index, choices] / probabilities[index, choices].sum()
+        heard, share = choices[shares.argmax()], float(shares.max())
+        if heard not in syllable.accepted:
+            judgements.append(Judgement(heard, "wrong", share))
+        elif _is_narrow(heard, segmented.rimes, index):
+            judgements.append(Judgement(heard, "faulty", 0.5, "narrow"))
+        else:
+            judgements.append(Judgement(heard, "correct", share))
+    return judgements
 
 
 def _dips_to_the_floor(rime: Rime, profile: VoiceProfile) -> bool:
@@ -63,51 +90,54 @@ def _dips_to_the_floor(rime: Rime, profile: VoiceProfile) -> bool:
 
 
 def grade_probabilities(
-    hearing: Hearing, profile: VoiceProfile | None, models: ModelStore
+    segmented: Segmented, profile: VoiceProfile | None, models: ModelStore
 ) -> Floats:
-    """A row for each syllable, indexed by `Grade`; column 0 is empty."""
-    inputs = tone_inputs(hearing.sound, hearing.spans, profile.centre_st if profile else None)
-    logits = tone_network(
-        TrainedLayers(models["tones"]), inputs.steps, inputs.syllables, inputs.points
+    """A row for each syllable, indexed by `Grade`; column 0 is empty.
+
+    It averages two networks that make different mistakes. One sees only pitch, loudness and
+    length. The other reads the encoder, which hears voice quality but also knows the words.
+    """
+    known = profile if profile and profile.is_settled else None
+    inputs = tone_inputs(segmented.sound, segmented.spans, known.centre_st if known else None)
+    features = segmented.measures.encoded.features_in(inputs.window)
+    encoded = np.hstack([features, inputs.steps[:, -PLACE_COLUMNS:]])
+    by_pitch, by_encoder = (
+        tone_network(TrainedLayers(models[name]), steps, inputs.syllables, inputs.points)
+        for name, steps in (("tones", inputs.steps), ("encoder_tones", encoded))
     )
-    return np.hstack([np.zeros((len(logits), 1), np.float32), softmax(logits)])
+    shares = softmax((1 - ENCODER_SAY) * by_pitch + ENCODER_SAY * by_encoder)
+    probabilities = np.pad(shares + np.float32(1e-9), ((0, 0), (1, 0)))
+    if known and len(segmented.rimes) == 1 and _dips_to_the_floor(segmented.rimes[0], known):
+        probabilities[0, [2, 3]] = np.sort(probabilities[0, [2, 3]])
+    return probabilities
 
 
-def verdicts(probabilities: Floats, hearing: Hearing, target: Target) -> list[Judgement]:
-    """Judgements from `grade_probabilities`."""
+def verdicts(probabilities: Floats, segmented: Segmented, target: Target) -> list[Judgement]:
+    """Judgements from `grade_probabilities`. Of several readings, the kindest verdict stands."""
     tones = probabilities[:, : NEUTRAL + 1].copy()
     tones[0, NEUTRAL] *= OPENING_NEUTRAL_ODDS
     heard = tones.argmax(1).tolist()
     judgements = []
     for index, syllable in enumerate(target.given(heard).syllables):
-        readings = [
-            _full(tones[index], heard[index], tone, hearing.rimes, index)
-            for tone in syllable.accepted - {NEUTRAL}
-        ]
+        readings = []
+        if wanted := sorted(syllable.accepted - {NEUTRAL}):
+            readings.append(_full(tones[index], heard[index], wanted, segmented.rimes, index))
         if NEUTRAL in syllable.accepted:
-            prior = FINAL_NEUTRAL_ODDS if index == len(heard) - 1 else INNER_NEUTRAL_ODDS
-            readings.append(_neutral(probabilities[index], heard[index], syllable, prior))
-        judgements.append(min(readings, key=_severity))
+            before = heard[index - 1] if index else None
+            readings.append(_neutral(probabilities[index], heard[index], syllable, before))
+        judgements.append(min(readings, key=lambda j: KINDEST_FIRST.index(j.verdict)))
     return judgements
 
 
-def _severity(judgement: Judgement) -> tuple[int, float]:
-    """Of several readings, the kindest verdict stands."""
-    rank = ("correct", "faulty", "wrong").index(judgement.verdict)
-    return rank, judgement.confidence if rank else -judgement.confidence
-
-
-def _full(tones: Floats, heard: int, wanted: int, rimes: list[Rime], index: int) -> Judgement:
+def _full(tones: Floats, heard: int, wanted: list[int], rimes: list[Rime], index: int) -> Judgement:
     odds = tones.tolist()
     odds[NEUTRAL] /= FULL_ODDS
-    share = odds[wanted] / sum(odds)
-    if odds[wanted] < max(odds):
-        if odds[wanted] * UNCLEAR_ODDS < max(odds):
-            return Judgement(heard, "wrong", 1 - share)
-        return Judgement(heard, "faulty", share, "unclear")
-    if _is_narrow(wanted, rimes, index):
+    share = sum(odds[tone] for tone in wanted) / sum(odds)
+    if share < FAIL:
+        return Judgement(heard, "wrong", 1 - share)
+    if _is_narrow(max(wanted, key=odds.__getitem__), rimes, index):
         return Judgement(heard, "faulty", 0.5, "narrow")
-    return Judgement(heard, "correct", share)
+    return Judgement(heard, "correct" if share >= PASS else "unsure", share)
 
 
 def _is_narrow(tone: int, rimes: list[Rime], index: int) -> bool:
@@ -117,7 +147,9 @@ def _is_narrow(tone: int, rimes: list[Rime], index: int) -> bool:
     """
     rime = rimes[index]
     creaky = rime.voiced_share < 0.7
-    if tone == 1 or (creaky and rime.voiced_share * rime.length_s < SURE_VOICING_S):
+    if tone not in LEAST_MOVEMENT_ST or (
+        creaky and rime.voiced_share * rime.length_s < SURE_VOICING_S
+    ):
         return False
     pitch_st = np.concatenate([rime.pitch_st for rime in rimes[max(index - 1, 0) : index + 2]])
     known = np.sort(pitch_st[~np.isnan(pitch_st)])
@@ -125,7 +157,7 @@ def _is_narrow(tone: int, rimes: list[Rime], index: int) -> bool:
     return bool(known[-1 - trim] - known[trim] < LEAST_MOVEMENT_ST[3 if creaky else tone])
 
 
-def _neutral(row: Floats, heard: int, syllable: Syllable, prior: float) -> Judgement:
+def _neutral(row: Floats, heard: int, syllable: Syllable, before: int | None) -> Judgement:
     """After Tang and Yin: weigh a good neutral against the syllable's own tone, and its faults.
 
     With no own tone, each of the four stands in for a quarter of one, so that a particle is held
@@ -133,19 +165,21 @@ def _neutral(row: Floats, heard: int, syllable: Syllable, prior: float) -> Judge
     """
     odds = row.tolist()
     own = (syllable.citation,) if syllable.citation else FULL_TONES
+    others = [tone for tone in FULL_TONES if tone != syllable.citation]
+    alike = sum(odds[tone] for tone in others if tone in LOOK_ALIKES.get(before or 0, ()))
     faults: dict[Fault, float] = {
-        "too_long": odds[Grade.TOO_LONG],
-        "too_high": odds[Grade.TOO_HIGH],
-        "too_low": odds[Grade.TOO_LOW],
-        "trace": fmean(odds[Grade.trace_of(tone)] for tone in own),
+        "too_long": FAULT_ODDS * odds[Grade.TOO_LONG] + LOOK_ALIKE_ODDS * alike,
+        "too_high": FAULT_ODDS * odds[Grade.TOO_HIGH],
+        "too_low": FAULT_ODDS * odds[Grade.TOO_LOW],
+        "trace": FAULT_ODDS * fmean(odds[Grade.trace_of(tone)] for tone in own),
     }
-    correct = prior * odds[NEUTRAL]
     faulty = sum(faults.values())
-    wrong = OTHER_TONE_ODDS * sum(odds[tone] for tone in FULL_TONES)
-    wrong += (1 - OTHER_TONE_ODDS) * fmean(odds[tone] for tone in own)
-    total = correct + faulty + wrong
-    if correct >= faulty + wrong:
-        return Judgement(heard, "correct", correct / total)
+    wrong = fmean(odds[tone] for tone in own)
+    wrong += OTHER_TONE_ODDS * (sum(odds[tone] for tone in others) - alike)
+    total = odds[NEUTRAL] + faulty + wrong
+    share = odds[NEUTRAL] / total
+    if share >= NEUTRAL_FAIL:
+        return Judgement(heard, "correct" if share >= NEUTRAL_PASS else "unsure", share)
     if faulty > wrong or heard == NEUTRAL:
         return Judgement(heard, "faulty", faulty / total, max(faults, key=faults.__getitem__))
     return Judgement(heard, "wrong", wrong / total)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from webapp.mandarin.target import Target
-from webapp.scoring.hearing import Hearing
 from webapp.scoring.result import Verdict
+from webapp.scoring.segmentation import Segmented
 from webapp.scoring.store import ModelStore
 from webapp.scoring.voice import VoiceProfile
 
@@ -23,4 +23,4 @@ class Judgement:
     fault: Fault | None = None
 
 
-Method = Callable[[Hearing, Target, VoiceProfile | None, ModelStore], list[Judgement]]
+Method = Callable[[Segmented, Target, VoiceProfile | None, ModelStore], list[Judgement]]

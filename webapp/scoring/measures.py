@@ -6,14 +6,26 @@ from functools import cached_property
 from pathlib import Path
 from threading import Lock
 
+import numpy as np
 from cachetools import TTLCache
+from numpy.typing import NDArray
+from scipy.ndimage import maximum_filter1d
 
 from webapp.audio import Floats
 from webapp.audio.pitch import OctaveCorrection
 from webapp.scoring.alignment import Posteriors
-from webapp.scoring.features import STEP_S, Sound
-from webapp.scoring.networks import TrainedLayers
+from webapp.scoring.encoder import Encoded
+from webapp.scoring.features import STEP_S, Sound, aligner_inputs
+from webapp.scoring.networks import ALIGNER_SPACINGS, TrainedLayers, step_network
+from webapp.scoring.phones import SILENCE
 from webapp.scoring.store import ModelStore
+
+MAYBE_SPEECH = 0.6  # A step whose probability of silence is under this.
+ENCODER_MARGIN_STEPS = 9  # As much quiet as the encoder's examples have around them.
+ENCODER_SAY = 0.65  # Its share in the phones: it has heard far more voices than the aligner.
+ABOVE_BACKGROUND_DB = (10, 16)
+SYLLABLE_STEPS = 17
+LEAST_SILENT_STEPS = 5
 
 KEPT_FOR_S = 3
 KEPT_AUDIO_S = 90  # A word from each of a large class.
@@ -21,20 +33,62 @@ KEPT_AUDIO_S = 90  # A word from each of a large class.
 
 @dataclass(frozen=True)
 class Measures:
-    """The pitch and the spectrum, and the phones that the aligner hears in them."""
+    """The pitch and the spectrum, and what the networks hear in them.
 
+    Each network runs when first needed: silence and clipping are refused without any.
+    """
+
+    samples: Floats
     sound: Sound
     models: ModelStore
 
     @cached_property
+    def encoded(self) -> Encoded:
+        """The encoder costs the most, so it skips the quiet before and after the speech."""
+        start, end = self._sounding[[0, -1]].tolist()
+        end = min(end + ENCODER_MARGIN_STEPS, len(self.sound.mel_db))
+        steps = slice(max(start - ENCODER_MARGIN_STEPS, 0), end)
+        return Encoded.of(self.samples, steps, self.models)
+
+    @cached_property
     def heard(self) -> Posteriors:
-        """Worked out when first needed: silence and clipping are refused without it."""
-        return Posteriors.of(self.sound, TrainedLayers(self.models["aligner"]))
+        """The phones and onsets, by the aligner and the encoder together."""
+        logits = self._aligner_logits.copy()
+        if len(self._sounding):
+            logits[self.encoded.steps] *= 1 - ENCODER_SAY
+            logits[self.encoded.steps] += ENCODER_SAY * self.encoded.sounds
+        return Posteriors.of(self.sound, logits)
 
     @property
     def syllables(self) -> float:
-        """The expected number of syllable onsets, so not a whole number."""
-        return float(self.heard.onsets.sum())
+        """The expected number of the speaker's own syllables, so not a whole number."""
+        return float(self.heard.onsets @ self.foreground)
+
+    @cached_property
+    def level_db(self) -> Floats:
+        """The level in each step."""
+        return np.asarray(self.sound.in_steps(self.sound.track.level_db).max(1))
+
+    @cached_property
+    def foreground(self) -> Floats:
+        """From 0 to 1 for each step: whether what follows stands out from the noise around."""
+        level_db, silence = self.level_db, self.heard.phones[:, SILENCE] > 0.5
+        if np.count_nonzero(silence) < LEAST_SILENT_STEPS:
+            return np.ones_like(level_db)
+        following_db = maximum_filter1d(level_db, SYLLABLE_STEPS, origin=-(SYLLABLE_STEPS // 2))
+        above_db = following_db - np.median(level_db[silence])
+        return np.asarray(np.interp(above_db, ABOVE_BACKGROUND_DB, (0, 1)).astype(np.float32))
+
+    @cached_property
+    def _aligner_logits(self) -> Floats:
+        aligner = TrainedLayers(self.models["aligner"])
+        return np.asarray(step_network(aligner, aligner_inputs(self.sound), ALIGNER_SPACINGS))
+
+    @cached_property
+    def _sounding(self) -> NDArray[np.intp]:
+        """The steps in which the aligner alone suspects speech."""
+        silence = Posteriors.of(self.sound, self._aligner_logits).phones[:, SILENCE]
+        return np.flatnonzero(silence < MAYBE_SPEECH)
 
 
 _ahead: TTLCache[tuple[Path, bytes], Measures] = TTLCache(
@@ -61,7 +115,8 @@ def measure_ahead(samples: Floats, models: ModelStore) -> Measures:
 
 
 def _measured(samples: Floats, models: ModelStore, octaves: Sequence[OctaveCorrection]) -> Measures:
+    samples = samples - samples.mean() if len(samples) else samples  # Some sound cards add DC.
     sound = Sound.of(samples)
     if octaves:
         sound = Sound(sound.track.corrected(octaves), sound.mel_db)
-    return Measures(sound, models)
+    return Measures(samples, sound, models)

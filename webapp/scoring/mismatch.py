@@ -4,11 +4,13 @@ Counting onsets is not enough: a creaky third tone can sound like two, and yÇ”yÃ
 small difference needs a second witness, in how badly the target then fits.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
-from scipy.ndimage import maximum_filter1d
 
 from webapp.audio import Floats
-from webapp.scoring.alignment import Alignment, Posteriors
+from webapp.scoring.alignment import Alignment, Posteriors, align
+from webapp.scoring.measures import LEAST_SILENT_STEPS, Measures
 from webapp.scoring.phones import SILENCE
 from webapp.scoring.result import Problem
 
@@ -19,23 +21,22 @@ SLACK_PER_SYLLABLE = 0.25
 MISFIT = 1.1
 MISSING_ONSET = 0.05
 MISSING_RIME_STEPS = 4.0
-ABOVE_BACKGROUND_DB = (10, 16)
-SYLLABLE_STEPS = 17
-LEAST_SILENT_STEPS = 5
 LEAST_MARGIN_DB = 5.0
+TWICE_GAIN = 10.0  # For each syllable: how much better two sayings must fit than one.
 
 
-def mismatch(heard: Posteriors, alignment: Alignment, level_db: Floats) -> Problem | None:
-    """The refusal, if there is one. `level_db` has a value for each step."""
-    wanted = len(alignment.spans)
+def mismatch(measures: Measures, alignment: Alignment, spellings: Sequence[str]) -> Problem | None:
+    """The refusal, if there is one."""
+    heard, wanted = measures.heard, len(spellings)
     slack = SLACK_PER_SYLLABLE * max(wanted - 2, 0)
-    clear = _clear_of_background(heard, level_db)
-    extra = heard.onsets @ clear - wanted - slack
+    extra = measures.syllables - wanted - slack
+    if extra > wanted / 3 and _twice_gain(heard, alignment, spellings) > TWICE_GAIN * wanted:
+        return "twice"
     if extra > PLAIN_DIFFERENCE or (
-        extra > SMALL_DIFFERENCE and _misfit(heard, alignment, clear) > MISFIT
+        extra > SMALL_DIFFERENCE and _misfit(heard, alignment, measures.foreground) > MISFIT
     ):
         return "too_many"
-    if _is_background(heard, alignment, level_db, heard.onsets.sum() - wanted - slack):
+    if _is_background(heard, alignment, measures.level_db, heard.onsets.sum() - wanted - slack):
         return "noise"
     missing = wanted - heard.onsets.sum() - slack
     if missing > PLAIN_DIFFERENCE or (
@@ -43,6 +44,11 @@ def mismatch(heard: Posteriors, alignment: Alignment, level_db: Floats) -> Probl
     ):
         return "too_few"
     return None
+
+
+def _twice_gain(heard: Posteriors, once: Alignment, spellings: Sequence[str]) -> float:
+    twice = align(heard, [*spellings, *spellings])
+    return twice.fit - once.fit if twice else 0.0
 
 
 def _is_background(heard: Posteriors, alignment: Alignment, level_db: Floats, extra: float) -> bool:
@@ -59,16 +65,6 @@ def _is_background(heard: Posteriors, alignment: Alignment, level_db: Floats, ex
     misfit = _misfit(heard, alignment, np.ones_like(level_db))
     doubt_db = 20 * not_speech + 2 * np.clip(extra, 0, 3) + 2 * misfit - 1.5
     return bool(margin_db < max(LEAST_MARGIN_DB, doubt_db))
-
-
-def _clear_of_background(heard: Posteriors, level_db: Floats) -> Floats:
-    """From 0 to 1 for each step: whether what follows stands out from the noise between words."""
-    silence = heard.phones[:, SILENCE] > 0.5
-    if np.count_nonzero(silence) < LEAST_SILENT_STEPS:
-        return np.ones_like(level_db)
-    following_db = maximum_filter1d(level_db, SYLLABLE_STEPS, origin=-(SYLLABLE_STEPS // 2))
-    above_db = following_db - np.median(level_db[silence])
-    return np.asarray(np.interp(above_db, ABOVE_BACKGROUND_DB, (0, 1)).astype(np.float32))
 
 
 def _misfit(heard: Posteriors, alignment: Alignment, clear: Floats) -> float:

@@ -10,7 +10,12 @@ from webapp.mandarin.target import Target
 from webapp.scoring.result import Contour, Result
 from webapp.scoring.wording import VERDICT_SIGNS, tone_name
 
-_VERDICT_COLOURS = {"correct": "#17753f", "faulty": "#9a6100", "wrong": "#bf2b2b"}
+_VERDICT_COLOURS = {
+    "correct": "#17753f",
+    "unsure": "#5c6470",
+    "faulty": "#9a6100",
+    "wrong": "#bf2b2b",
+}
 _TARGET_STYLE = {"color": "#b9c4d2", "linewidth": 11, "label": "Target"}
 _SPEAKER_STYLE = {"color": "#16407e", "linewidth": 2.5, "zorder": 3, "label": "Speaker"}
 

@@ -1,16 +1,20 @@
-"""What the scorer returns. Sentences are English, and double as translation keys."""
+"""What the scorer returns."""
 
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, SupportsFloat
 
+from webapp.messages import Sentence
 from webapp.scoring.voice import VoiceProfile
 
-Verdict = Literal["correct", "faulty", "wrong"]
+Verdict = Literal["correct", "unsure", "faulty", "wrong"]
 Problem = Literal[
-    "silent", "noise", "quiet", "clipped", "whispered", "cut_off", "too_few", "too_many"
-]
+    "silent", "noise", "quiet", "clipped", "whispered", "cut_off",
+    "too_few", "too_many", "twice", "other_word",
+]  # fmt: skip
+
+KINDEST_FIRST: tuple[Verdict, ...] = ("correct", "unsure", "faulty", "wrong")
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ class SyllableResult:
     start_s: float
     end_s: float
     confidence: float
-    advice: str | None
+    advice: Sentence | None
     contour: Contour
     target: Contour
 
@@ -61,7 +65,7 @@ class SyllableResult:
             "start": round(self.start_s, 3),
             "end": round(self.end_s, 3),
             "confidence": round(self.confidence, 3),
-            "advice": self.advice,
+            "advice": self.advice and str(self.advice),
             "contour": vars(self.contour),
             "target": vars(self.target),
         }
@@ -71,15 +75,17 @@ class SyllableResult:
 class Result:
     """A judged recording, or the reason why it cannot be judged.
 
-    `advice` is the one correction to show. `scale` is the range that the contours' levels refer
-    to, and `voice` what this recording alone says of the speaker: merge it into their profile.
+    `advice` is the one correction of a tone to show, and `hint` names a consonant or vowel that
+    was clearly another. `scale` is the range that the contours' levels refer to, and `voice` what
+    this recording alone says of the speaker: merge it into their profile.
     """
 
     status: Literal["scored", "unscorable"]
     problem: Problem | None = None
-    reason: str | None = None
+    reason: Sentence | None = None
     syllables: tuple[SyllableResult, ...] = ()
-    advice: str | None = None
+    advice: Sentence | None = None
+    hint: Sentence | None = None
     scale: VoiceProfile = field(default_factory=VoiceProfile)
     voice: VoiceProfile = field(default_factory=VoiceProfile)
 
@@ -88,12 +94,19 @@ class Result:
         """Whether it was scored and every syllable is correct."""
         return self.status == "scored" and all(s.verdict == "correct" for s in self.syllables)
 
+    @property
+    def sentences(self) -> dict[str, dict[str, Any]]:
+        """The parts of each English sentence in `to_json`, from which it can be translated."""
+        said = [self.reason, self.hint, *(syllable.advice for syllable in self.syllables)]
+        return {str(sentence): vars(sentence) for sentence in said if sentence}
+
     def to_json(self) -> dict[str, Any]:
         """The result as the `score` contract spells it."""
         return {
             "status": self.status,
-            "reason": self.reason,
+            "reason": self.reason and str(self.reason),
             "problem": self.problem,
-            "advice": self.advice,
+            "advice": self.advice and str(self.advice),
+            "hint": self.hint and str(self.hint),
             "syllables": [syllable.to_json() for syllable in self.syllables],
         }

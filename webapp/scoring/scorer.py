@@ -10,24 +10,29 @@ from webapp.audio.frames import HOP_S
 from webapp.audio.pitch import OctaveCorrection
 from webapp.mandarin.pinyin import NEUTRAL
 from webapp.mandarin.target import Target
+from webapp.messages import Sentence
 from webapp.scoring import grading
 from webapp.scoring.advice import advice_for
 from webapp.scoring.features import STEP_S
-from webapp.scoring.hearing import REASONS, Hearing, hear
+from webapp.scoring.hints import clearest_slip
 from webapp.scoring.judgement import Judgement, Method
-from webapp.scoring.melody import EDGE, fitted_voice, native_shapes
+from webapp.scoring.melody import EDGE, fitted_voice, target_shapes
 from webapp.scoring.papers import tang_yin, xu
-from webapp.scoring.result import Contour, Result, SyllableResult
+from webapp.scoring.result import KINDEST_FIRST, Contour, Problem, Result, SyllableResult
+from webapp.scoring.segmentation import REASONS, Segmented, segment
 from webapp.scoring.store import ModelStore, installed_models
 from webapp.scoring.voice import VoiceProfile
+from webapp.scoring.words import syllables_said
 
+DEFAULT_METHOD = "tonetrace"
+FORCED_CHOICE = "forced-choice"
 METHODS: dict[str, Method] = {
-    "tonetrace": grading.judge,
+    DEFAULT_METHOD: grading.judge,
+    FORCED_CHOICE: grading.forced_choice,
     "xu": xu.judge,
     "tang-yin-gmm": tang_yin.GMM,
     "tang-yin-mlp": tang_yin.MLP,
 }
-DEFAULT_METHOD = "tonetrace"
 DRIFT_ST = 1.0
 TEMPOS = (0.85, 1.4)
 NEUTRAL_SHARE = 0.55
@@ -39,27 +44,64 @@ def score(
     *,
     profile: VoiceProfile | None = None,
     live: bool = False,
+    any_word: bool = False,
     octaves: Sequence[OctaveCorrection] = (),
     method: str = DEFAULT_METHOD,
     models: ModelStore | None = None,
 ) -> Result:
-    """Judge 16 kHz samples against a target.
+    """Judge the tones in a recording of up to 30 s, given as 16 kHz samples from -1 to 1.
 
-    `live` says that they come from a microphone. `octaves` are a person's corrections to the pitch.
+    `live` says that they come from a microphone, and so may be cut off. `any_word` is for small
+    children: nothing is refused, or hinted at, for its consonants and vowels. `octaves` are a
+    person's corrections to the pitch, and `method` is one of `METHODS`.
+
+        result = score(decode(Path("clip.m4a")), parse_target("东西"))
+        [syllable.verdict for syllable in result.syllables]  # Empty if it is unscorable.
     """
     models = models or installed_models()
     spellings = [syllable.spelling for syllable in target.syllables]
-    hearing = hear(samples, spellings, models, live=live, octaves=octaves)
-    if not isinstance(hearing, Hearing):
-        return Result("unscorable", hearing, REASONS[hearing])
-    judgements = METHODS[method](hearing, target, profile, models)
-    voice = fitted_voice(hearing.rimes, [j.heard for j in judgements], models)
+    segmented = segment(samples, spellings, models, live=live, octaves=octaves)
+    judgements = judge(segmented, target, METHODS[method], profile, any_word=any_word)
+    if isinstance(judgements, str):
+        reason = Sentence(REASONS[judgements], {"target": target.grouped})
+        return Result("unscorable", judgements, reason)
+    assert isinstance(segmented, Segmented)
+    voice = fitted_voice(segmented.rimes, [j.heard for j in judgements], models)
     scale = _scale(voice, profile)
-    syllables = _syllables(hearing, target, judgements, scale, models)
-    worst = max(
-        syllables, key=lambda s: (s.verdict == "wrong", s.verdict == "faulty", s.confidence)
+    syllables = _syllables(segmented, target, judgements, scale, models)
+    worst = max(syllables, key=lambda s: (KINDEST_FIRST.index(s.verdict), s.confidence))
+    slip = None if any_word else clearest_slip(segmented.measures, segmented.spans, target)
+    return Result(
+        "scored",
+        syllables=syllables,
+        advice=worst.advice,
+        hint=slip and slip.hint(target),
+        scale=scale,
+        voice=voice,
     )
-    return Result("scored", syllables=syllables, advice=worst.advice, scale=scale, voice=voice)
+
+
+def judge(
+    segmented: Segmented | Problem,
+    target: Target,
+    method: Method,
+    profile: VoiceProfile | None,
+    *,
+    any_word: bool = False,
+) -> list[Judgement] | Problem:
+    """The method's judgements of the syllables that were said, or why there are none."""
+    if isinstance(segmented, str):
+        return segmented
+    said = syllables_said(segmented, target, any_word=any_word)
+    if isinstance(said, str):
+        return said
+    judgements = method(segmented, target, profile, segmented.measures.models)
+    for index, syllable in enumerate(target.syllables):
+        if syllable.foreign:  # A Latin name has no tone to get wrong.
+            judgements[index] = Judgement(judgements[index].heard, "correct", 1.0)
+        elif not said[index]:
+            judgements[index] = Judgement(judgements[index].heard, "unsure", 0.0)
+    return judgements
 
 
 @cache
@@ -76,14 +118,14 @@ def _scale(voice: VoiceProfile, profile: VoiceProfile | None) -> VoiceProfile:
     return VoiceProfile(voice.centre_st + float(drift_st), profile.span_st, profile.syllables)
 
 
-def _tempo(hearing: Hearing, heard: list[int], models: ModelStore) -> float:
+def _tempo(segmented: Segmented, native_s: Floats) -> float:
     """The speaker's length for a rime over a native's, within what is worth copying."""
-    said_s = np.array([rime.length_s for rime in hearing.rimes])
-    return float(np.clip(np.median(said_s / native_shapes(heard, models)[1]), *TEMPOS))
+    said_s = np.array([rime.length_s for rime in segmented.rimes])
+    return float(np.clip(np.median(said_s / native_s), *TEMPOS))
 
 
 def _syllables(
-    hearing: Hearing,
+    segmented: Segmented,
     target: Target,
     judgements: list[Judgement],
     scale: VoiceProfile,
@@ -95,28 +137,31 @@ def _syllables(
         j.heard if j.heard in s.accepted else s.expected
         for s, j in zip(syllables, judgements, strict=True)
     ]
-    shapes, native_s = native_shapes(shown, models)
-    tempo = _tempo(hearing, [j.heard for j in judgements], models)
+    shapes, native_s = target_shapes(target, shown, models)
+    tempo = _tempo(segmented, native_s)
     results: list[SyllableResult] = []
     for index, (syllable, judgement) in enumerate(zip(syllables, judgements, strict=True)):
-        rime = hearing.rimes[index]
-        length_s = rime.length_s if judgement.verdict == "correct" else native_s[index] * tempo
-        if index and shown[index] == NEUTRAL and judgement.verdict != "correct":
+        rime = segmented.rimes[index]
+        faulted = judgement.verdict in ("faulty", "wrong")
+        length_s = native_s[index] * tempo if faulted else rime.length_s
+        if index and shown[index] == NEUTRAL and faulted:
             before = results[-1].target
             length_s = min(length_s, max(NEUTRAL_SHARE * (before.end_s - before.start_s), 0.07))
-        levels = scale.level_of(rime.pitch_st)
+        said = Contour.of(rime.start_s, rime.length_s - HOP_S, scale.level_of(rime.pitch_st))
+        model = Contour.of(rime.start_s, length_s - HOP_S, shapes[index])
+        tones = shown[index - 1] if index else EDGE, shown[index]
         results.append(
             SyllableResult(
                 pinyin=syllable.pinyin,
                 expected=syllable.expected,
                 heard=judgement.heard,
                 verdict=judgement.verdict,
-                start_s=float(hearing.spans[index, 0] * STEP_S),
-                end_s=float(hearing.spans[index, 2] * STEP_S),
+                start_s=float(segmented.spans[index, 0] * STEP_S),
+                end_s=float(segmented.spans[index, 2] * STEP_S),
                 confidence=judgement.confidence,
-                advice=advice_for(judgement, shown[index], shown[index - 1] if index else EDGE),
-                contour=Contour.of(rime.start_s, rime.length_s - HOP_S, levels),
-                target=Contour.of(rime.start_s, length_s - HOP_S, shapes[index]),
+                advice=advice_for(judgement, syllable.marked, tones, said, model),
+                contour=said,
+                target=model,
             )
         )
     return tuple(results)

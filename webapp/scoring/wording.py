@@ -2,7 +2,7 @@
 
 from webapp.mandarin.pinyin import NEUTRAL
 
-VERDICT_SIGNS = {"correct": "✓", "faulty": "△", "wrong": "✗"}
+VERDICT_SIGNS = {"correct": "✓", "unsure": "?", "faulty": "△", "wrong": "✗"}
 
 
 def tone_name(tone: int) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from webapp.scoring.features import STEP_S
-from webapp.scoring.hearing import Hearing, hear
+from webapp.scoring.segmentation import Segmented, segment
 from webapp.scoring.store import ModelStore
 from webapp.training.corpus import Corpus
 
@@ -26,7 +26,7 @@ def boundary_errors_s(corpus: Corpus, models: ModelStore) -> dict[str, NDArray[n
     errors = defaultdict(list)
     for clip in corpus.clips:
         if clip.speaker not in trained_on and len(ends_s[clip.path]) == len(clip.tones):
-            hearing = hear(clip.samples(), clip.spellings, models)
-            if isinstance(hearing, Hearing):
-                errors[clip.speaker].append(hearing.spans[:, 2] * STEP_S - ends_s[clip.path])
+            segmented = segment(clip.samples(), clip.spellings, models)
+            if isinstance(segmented, Segmented):
+                errors[clip.speaker].append(segmented.spans[:, 2] * STEP_S - ends_s[clip.path])
     return {speaker: np.concatenate(parts) for speaker, parts in errors.items()}

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from webapp.audio.resynthesis import Doubles
+from webapp.audio.resynthesis import Doubles, stretched
 from webapp.mandarin.pinyin import NEUTRAL
 from webapp.scoring.grades import Grade
 from webapp.scoring.voice import VoiceProfile
+from webapp.training.corpus import UNKNOWN
 from webapp.training.shapes import (
     FINAL_LENGTHS,
     LOOSE_NEUTRAL_LENGTH,
@@ -32,6 +33,8 @@ WRONG_STARTS = {
 }
 # A weakened tone whose pitch stays closer than this to a good neutral's is no fault.
 LEAST_TRACE_LEVELS = 0.6
+DICTATED_STEPS = (10, 17)  # A rime of 0.2 to 0.34 s.
+SHORTEST_FULL_STEPS = 6  # A drawn contour needs this long to be heard as its tone.
 
 
 def retoned(plan: Plan, scale: VoiceProfile, rng: Random) -> Plan:
@@ -53,6 +56,32 @@ def retoned(plan: Plan, scale: VoiceProfile, rng: Random) -> Plan:
                 gain_db += plan.loudness_db(index - 1) - plan.loudness_db(index) + rng.normal(1, 3)
             plan = plan.with_rime(index, tone, _natural(scale.semitones(levels), rng), gain_db)
         after = plan.grades[index]
+    return plan
+
+
+def with_tone(plan: Plan, index: int, tone: int, scale: VoiceProfile, rng: Random) -> Plan:
+    """One syllable given this full tone, among neighbours that stay as they were said.
+
+    A neutral syllable regains some length and loudness. A full one often keeps its own, so that
+    only the pitch tells the new tone from the one that the word should have.
+    """
+    final = index == len(plan.grades) - 1
+    was_neutral = plan.grades[index] == NEUTRAL
+    if was_neutral:
+        beat = max(plan.rime_steps[max(index - 1, 0)], np.median(plan.rime_steps), 7)
+        length = rng.uniform(*FINAL_LENGTHS[tone]) * 1.1 if final else rng.uniform(0.85, 1.3)
+        plan = _resized(plan, index, max(plan.rime_steps[index], beat * length))
+    elif plan.rime_steps[index] < SHORTEST_FULL_STEPS:
+        plan = _resized(plan, index, SHORTEST_FULL_STEPS)
+    after = (plan.grades[index - 1] or NEUTRAL) if index else None
+    levels = full_shape(tone, 2 * plan.rime_steps[index], rng, after=after, final=final)
+    gain_db = rng.uniform(0, 2) * (levels - 4) * (rng.random() < 0.4)
+    if was_neutral and index:
+        gain_db += (plan.loudness_db(index - 1) - plan.loudness_db(index)) * rng.uniform(0, 1)
+    plan = plan.with_rime(index, tone, _natural(scale.semitones(levels), rng), gain_db)
+    if not final and plan.grades[index + 1] == NEUTRAL:
+        # Its pitch follows a tone that is no longer there, so it is neither good nor bad.
+        plan = replace(plan, grades=(*plan.grades[: index + 1], UNKNOWN, *plan.grades[index + 2 :]))
     return plan
 
 
@@ -141,6 +170,36 @@ def creaky(plan: Plan, floor_st: float, rng: Random) -> Plan:
     frames = plan.frames.copy()
     frames[:, 1] -= low * drop
     frames[:, 2] -= low * rng.uniform(0, 10)
+    return replace(plan, frames=frames)
+
+
+def half_third(plan: Plan, rng: Random) -> Plan:
+    """A last third tone that only falls, as many natives say it: its fall fills the rime."""
+    source = plan.frames[rime_frames(plan.spans, -1), 0]
+    bridged = _rime_st(plan, -1)
+    trough = max(int(bridged.argmin()), len(bridged) // 3) + 1
+    fall = stretched(bridged[:trough], len(bridged))
+    progress = np.linspace(0, 1, len(fall))
+    fall += rng.uniform(0, 2.5) * (1 - progress) ** 2 - rng.uniform(0, 3) * progress
+    level_db = plan.utterance.track.level_db[source.astype(int)]
+    fading = np.minimum(level_db.max() - rng.uniform(8, 25) * progress**2 - level_db, 6)
+    plan = plan.with_rime(len(plan.grades) - 1, 3, fall, fading)
+    return creaky(plan, fall[-len(fall) // 3], rng) if rng.random() < 0.5 else plan
+
+
+def dictated(plan: Plan, rng: Random) -> Plan:
+    """As a teacher dictates: an even, slow beat, on which neutral tones are hardly shorter."""
+    light = np.array(plan.grades) == NEUTRAL
+    shares = np.where(light, rng.uniform(0.7, 1.2, len(light)), rng.uniform(0.85, 1.2, len(light)))
+    shares[-1] *= 1 if light[-1] else rng.uniform(1, 1.5)
+    plan = plan.retimed(rng.uniform(*DICTATED_STEPS) * shares, rng.uniform(1.1, 1.7))
+    frames = plan.frames.copy()
+    for index in np.flatnonzero(light):
+        rime = frames[rime_frames(plan.spans, index)]
+        known = rime[~np.isnan(rime[:, 1]), 1]
+        if len(known):  # The longer it lasts, the further the voice goes on its way.
+            rime[:, 1] = known[0] + (rime[:, 1] - known[0]) * rng.uniform(1, 1.6)
+        rime[:, 2] += rng.uniform(0, 4)
     return replace(plan, frames=frames)
 
 

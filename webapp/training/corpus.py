@@ -12,6 +12,7 @@ from webapp.messages import InputError
 from webapp.tabular.listing import read_rows
 
 UNKNOWN = 0
+SPLITS = ("train", "dev", "test")
 TEST_NOISES = ("cafe",)
 REQUIRED = ("path", "split", "speaker", "pinyin")
 OPTIONAL = ("hanzi", "citation", "tones", "kind", "ratings")
@@ -33,6 +34,11 @@ class Clip:
     def spellings(self) -> tuple[str, ...]:
         """Toneless pinyin for each syllable."""
         return tuple(syllable.spelling for syllable in self.target.syllables)
+
+    @property
+    def groups(self) -> tuple[str, str]:
+        """Its speaker, and its source: the folder that it is in."""
+        return self.speaker, self.path.parent.name
 
     def samples(self) -> Floats:
         """The audio. An error names the file."""
@@ -82,8 +88,8 @@ def read_corpus(manifest: Path) -> Corpus:
 
 def _clip(row: dict[str, str], folder: Path) -> Clip:
     target = parse_target(row["pinyin"], hanzi=row["hanzi"], citation=row["citation"])
-    if (split := row["split"].lower()) not in ("train", "test"):
-        raise InputError("split is “%(split)s”, but must be train or test.", split=split)
+    if (split := row["split"].lower()) not in SPLITS:
+        raise InputError("split is “%(split)s”, but must be train, dev or test.", split=split)
     count = len(target.syllables)
     tones = row["tones"].replace("?", str(UNKNOWN))
     if tones and (len(tones) != count or not set(tones) <= set("012345")):

@@ -1,7 +1,7 @@
 """Counts of trials, and their 95% intervals."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from webapp.scoring.intervals import wilson
@@ -35,7 +35,7 @@ class Figure:
 
 @dataclass
 class Scoreboard:
-    """One method's figures by (material, name) and speaker, and its confusions by material."""
+    """One method's figures by (material, name) and group, and its confusions by material."""
 
     figures: dict[tuple[str, str], dict[str, Figure]] = field(
         default_factory=lambda: defaultdict(lambda: defaultdict(Figure))
@@ -44,10 +44,12 @@ class Scoreboard:
         default_factory=lambda: defaultdict(Counter)
     )
 
-    def add(self, material: str, name: str, speaker: str, outcomes: Sequence[bool]) -> None:
-        """Count one clip's trials."""
+    def add(
+        self, material: str, name: str, groups: Iterable[str], outcomes: Sequence[bool]
+    ) -> None:
+        """Count one clip's trials, for everyone and for each of the groups that it is in."""
         if outcomes:
-            for who in {speaker, EVERYONE}:
+            for who in {*groups, EVERYONE}:
                 figure = self.figures[material, name][who]
                 figure.hits += sum(outcomes)
                 figure.trials += len(outcomes)

@@ -14,8 +14,10 @@ from webapp.scoring.networks import WIDEST_SPACING, Array
 
 BATCH_STEPS = 4096
 LEARNING_RATE = 2.5e-3
+WARM_UP_BATCHES = 30
 # Half precision is twice as fast where the processor has it, and very slow where it has not.
-PRECISION = torch.bfloat16 if torch.ops.mkldnn._is_mkldnn_bf16_supported() else torch.float32
+_HAS_HALF = any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
+PRECISION = torch.bfloat16 if _HAS_HALF else torch.float32
 
 
 class LearningLayers:
@@ -51,14 +53,16 @@ class LearningLayers:
         return result.permute(0, 2, 3, 1).reshape(len(rows), -1)
 
 
-def batches(lengths: Sequence[int], epochs: int, rng: np.random.Generator) -> list[list[int]]:
-    """Shuffled indices in groups that fill `BATCH_STEPS` rows, gaps included."""
+def batches(
+    lengths: Sequence[int], epochs: int, rng: np.random.Generator, *, rows: int = BATCH_STEPS
+) -> list[list[int]]:
+    """Shuffled indices in groups that fill so many rows, gaps included."""
     groups: list[list[int]] = [[]]
     used = 0
     for _ in range(epochs):
         for index in rng.permutation(len(lengths)).tolist():
             used += lengths[index] + WIDEST_SPACING
-            if used > BATCH_STEPS:
+            if used > rows:
                 groups.append([])
                 used = lengths[index] + WIDEST_SPACING
             groups[-1].append(index)
@@ -90,26 +94,36 @@ def fit(
     loss_of: Callable[[list[int]], Array],
     groups: list[list[int]],
     title: str,
+    also: Sequence[tuple[list[Array], float]] = (),
 ) -> dict[str, Floats]:
-    """Minimise the loss over the batches once through, and return the weights."""
+    """Minimise the loss over the batches once through, and return the layers' weights.
+
+    `also` holds further weights to change in place, each lot with its own learning rate.
+    """
     loss_of(groups[0])
     hidden = [w for name, w in layers.weights.items() if w.ndim == 2 and "_out" not in name]
     others = [w for name, w in layers.weights.items() if w.ndim == 1 or "_out" in name]
+    lots = [{"params": weights, "lr": rate} for weights, rate in [(others, LEARNING_RATE), *also]]
     optimisers = [
         torch.optim.Muon(hidden, LEARNING_RATE, weight_decay=0.1, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(others, LEARNING_RATE, fused=True),
+        torch.optim.AdamW(lots, betas=(0.9, 0.98), fused=True),
     ]
+
+    def pace(done: int) -> float:
+        return min((done + 1) / WARM_UP_BATCHES, 1, 1.5 * (1 - done / len(groups)))
+
+    schedules = [torch.optim.lr_scheduler.LambdaLR(each, pace) for each in optimisers]
+    everything = hidden + others + [weight for weights, _ in also for weight in weights]
     progress = tqdm(groups, title, unit="batch", mininterval=2)
     average = 0.0
     for done, group in enumerate(progress):
         loss = loss_of(group)
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(hidden + others, 1.0)
-        rate = LEARNING_RATE * min((done + 1) / 30, 1, 1.5 * (1 - done / len(groups)))
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = rate
+        torch.nn.utils.clip_grad_norm_(everything, 1.0)
+        for optimiser, schedule in zip(optimisers, schedules, strict=True):
             optimiser.step()
             optimiser.zero_grad()
+            schedule.step()
         average += (loss.item() - average) / min(done + 1, 100)
         progress.set_postfix(loss=f"{average:.3f}", refresh=False)
     return {name: weight.detach().numpy() for name, weight in layers.weights.items()}

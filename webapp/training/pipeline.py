@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import torch
@@ -10,24 +11,24 @@ from tqdm import tqdm
 
 from webapp.messages import InputError
 from webapp.scoring.features import Sound
-from webapp.scoring.networks import TrainedLayers
-from webapp.scoring.store import ModelStore
+from webapp.scoring.store import ENCODER, ModelStore
 from webapp.training.acoustics import Surroundings
-from webapp.training.aligner import train_aligner
-from webapp.training.cleaning import cleaned
 from webapp.training.corpus import Clip, Corpus
+from webapp.training.dataset import labelled_example
 from webapp.training.examples import Examples
 from webapp.training.labelling import Unlabelled, label_phones
 from webapp.training.melodies import fit_melodies, speaker_range
+from webapp.training.networks import train_aligner, train_encoder, train_tones
 from webapp.training.papers import train_paper_models
-from webapp.training.tones import tone_examples, train_tones
+from webapp.training.parallel import make_many
+from webapp.training.phrasing import fit_phrasing
 from webapp.training.utterance import Utterance
+from webapp.training.whisper import Encoder
 
-ALIGNER_EXAMPLES_PER_CLIP = 5
-DRAFT_EXAMPLES_PER_CLIP = 2
-DRAFT_EPOCHS = 2
-TONE_EXAMPLES_PER_CLIP = 18
-TONE_EPOCHS = 4
+EXAMPLES_PER_CLIP = 10
+ALIGNER_EPOCHS = 2
+TONE_EPOCHS = 3
+ENCODER_EPOCHS = 1
 LEAST_CLIPS = 100
 
 
@@ -45,18 +46,18 @@ def train_models(corpus: Corpus, models: ModelStore, leave_out: Sequence[str], s
         )
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
+    encoder = Encoder()  # First, so that a failed download wastes no training.
     utterances = aligned_utterances(clips, rng)
     models.save("melodies", fit_melodies(utterances))
+    models.save("phrasing", fit_phrasing(utterances, clips, rng))
     speech = [u.part(0, len(u.tones), margin=2).samples for u in utterances]
     surroundings = Surroundings(list(corpus.noises(held_out=False).values()), speech, rng)
-    examples = Examples(utterances, surroundings, models)
-    models.save("aligner", train_aligner(examples, ALIGNER_EXAMPLES_PER_CLIP * len(clips), rng))
-
-    stock = tone_examples(examples, DRAFT_EXAMPLES_PER_CLIP * len(clips), rng)
-    draft = TrainedLayers(train_tones(stock, DRAFT_EPOCHS, rng))
-    examples = Examples(cleaned(utterances, draft), surroundings, models)
-    stock = tone_examples(examples, TONE_EXAMPLES_PER_CLIP * len(clips), rng)
-    models.save("tones", train_tones(stock, TONE_EPOCHS, rng))
+    make = partial(labelled_example, Examples(utterances, surroundings, models))
+    data = make_many(make, EXAMPLES_PER_CLIP * len(clips), rng, "Examples")
+    models.save("aligner", train_aligner(data, ALIGNER_EPOCHS, rng))
+    models.save("tones", train_tones(data, TONE_EPOCHS, rng))
+    models.save("encoder_tones", train_encoder(encoder, data, ENCODER_EPOCHS, rng))
+    encoder.export(models.folder / ENCODER)
     train_paper_models(utterances, models, rng)
     models.save_speakers(sorted({clip.speaker for clip in clips}))
 

@@ -70,7 +70,7 @@ def _by_speaker(board: Scoreboard, material: str) -> str:
     columns = {name: figures for (of, name), figures in board.figures.items() if of == material}
     speakers = sorted({who for figures in columns.values() for who in figures} - {EVERYONE})
     return table(
-        ["Speaker", *columns],
+        ["Speaker or source", *columns],
         (
             [who, *(figures.get(who, "") for figures in columns.values())]
             for who in [*speakers, EVERYONE]

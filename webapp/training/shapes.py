@@ -31,6 +31,7 @@ NEUTRAL_DRIFTS: dict[int, tuple[Range, Range]] = {
     NEUTRAL: ((1.0, 4.0), (0.9, 2.6)),
 }
 LOOSE_NEUTRAL_LENGTH: Range = (0.35, 0.95)
+SLOW_FRAMES = 28
 FINAL_LENGTHS: dict[int, Range] = {1: (0.75, 1.5), 2: (0.8, 1.5), 3: (0.85, 1.6), 4: (0.55, 1.3)}
 
 
@@ -74,6 +75,9 @@ def full_shape(
         lead = between(0.2, 1.3) if after in (1, 2) else between(-0.1, 0.5)
         rise = between(1.6, 3.0) if alone else between(1.1, 2.7)
         turn = between(0.1, 0.35) if alone else between(0.15, 0.45)
+        if frames > SLOW_FRAMES and rng.random() < 0.3:
+            # A slow, careful second tone lingers in its dip, but is no deeper, and ends high.
+            lead, turn, rise = between(0.2, 0.9), between(0.35, 0.55), max(rise, 4.4 - low)
         knots = [(0.0, low + lead), (turn, low), (turn + 0.2, low + 0.2 * rise), (1.0, low + rise)]
     elif tone == 3:
         low = between(0.5, 1.3)

@@ -1,58 +1,68 @@
 """The trials behind each figure, for one clip and one method.
 
-A refusal is a miss in heard, accepted, neutral accepted and caught, and is never a false accept.
+A refusal or an `unsure` is a miss in accepted, neutral accepted and caught, and is never a false
+accept.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from webapp.mandarin.pinyin import FULL_TONES, NEUTRAL
-from webapp.mandarin.target import Target, parse_target
-from webapp.scoring.hearing import Hearing
+from webapp.mandarin.target import Target
 from webapp.scoring.judgement import Method
 from webapp.scoring.result import Problem, Verdict
-from webapp.scoring.store import ModelStore
+from webapp.scoring.scorer import judge
+from webapp.scoring.segmentation import Segmented
 from webapp.scoring.voice import VoiceProfile
+from webapp.scoring.words import syllables_said
 from webapp.training.corpus import UNKNOWN, Clip
 from webapp.training.figures import Scoreboard
+from webapp.training.targets import asked_as_neutral, wrong_targets
 
 REFUSED = "refused"
+FAILURES = (REFUSED, "faulty", "wrong")
 
 
 @dataclass(frozen=True)
 class Examiner:
-    """Puts one hearing of a clip to one method, and keeps the score."""
+    """Puts one segmented clip to one method, and keeps the score."""
 
     clip: Clip
-    hearing: Hearing | Problem
+    segmented: Segmented | Problem
     method: Method
-    models: ModelStore
     board: Scoreboard
     profile: VoiceProfile | None = None
 
     def ask(self, target: Target) -> list[tuple[int | str, str]]:
         """The tone heard and the verdict for each syllable."""
-        if not isinstance(self.hearing, Hearing):
+        judgements = judge(self.segmented, target, self.method, self.profile)
+        if isinstance(judgements, str):
             return [(REFUSED, REFUSED)] * len(target.syllables)
-        judgements = self.method(self.hearing, target, self.profile, self.models)
         return [(j.heard, j.verdict) for j in judgements]
+
+    def is_other_word(self, target: Target) -> bool:
+        """Whether it is refused as not sounding like the target."""
+        segmented = self.segmented
+        return (
+            isinstance(segmented, Segmented) and syllables_said(segmented, target) == "other_word"
+        )
 
     def count(self, materials: list[str], name: str, outcomes: list[bool]) -> None:
         """Add outcomes to the figure of this name for each material."""
         for material in materials:
-            self.board.add(material, name, self.clip.speaker, outcomes)
+            self.board.add(material, name, self.clip.groups, outcomes)
 
     def natural(self, materials: list[str]) -> None:
         """Speech that is taken to be right: its true target, then every wrong one."""
         clip = self.clip
-        known = [
-            (t, *a) for t, a in zip(clip.tones, self.ask(clip.target), strict=True) if t != UNKNOWN
-        ]
+        answers = self.ask(clip.target)
+        known = [(t, *a) for t, a in zip(clip.tones, answers, strict=True) if t != UNKNOWN]
         self.count(materials, "heard", [tone == heard for tone, heard, _ in known])
-        self.count(materials, "accepted", [all(v == "correct" for _, v in self.ask(clip.target))])
-        self.count(
-            materials, "neutral accepted", [v == "correct" for t, _, v in known if t == NEUTRAL]
-        )
+        self.count(materials, "accepted", [all(v == "correct" for _, v in answers)])
+        self.count(materials, "failed", [any(v in FAILURES for _, v in answers)])
+        neutrals = [verdict for tone, _, verdict in known if tone == NEUTRAL]
+        self.count(materials, "neutral accepted", [v == "correct" for v in neutrals])
+        self.count(materials, "neutral wrong", [v == "wrong" for v in neutrals])
         self.board.confusions[materials[0]].update((tone, heard) for tone, heard, _ in known)
 
         verdicts = [self.ask(target)[index][1] for index, target in wrong_targets(clip)]
@@ -62,7 +72,12 @@ class Examiner:
             for name, particle in ("neutral false accept", False), ("particle false accept", True):
                 verdict = self.ask(asked_as_neutral(clip, particle=particle))[1][1]
                 self.count(materials, name, [verdict == "correct"])
-        self.count(materials, "refused", [not isinstance(self.hearing, Hearing)])
+        self.count(materials, "refused", [answers[0][1] == REFUSED])
+
+    def altered(self, materials: list[str], name: str, places: Sequence[int]) -> None:
+        """Speech whose syllables at these places were made wrong, against its true target."""
+        answers = self.ask(self.clip.target)
+        self.count(materials, name, [answers[index][1] == "correct" for index in places])
 
     def constructed(self, material: str, truth: Verdict) -> None:
         """A word whose second syllable was made to deserve `truth` as a neutral tone."""
@@ -77,44 +92,10 @@ class Examiner:
         """A learner's sentence against its raters' majority, who said only right or wrong."""
         right = [marks.count("1") > len(marks) / 2 for marks in self.clip.ratings]
         pairs = list(zip(right, (v for _, v in self.ask(self.clip.target)), strict=True))
-        self.count(
-            [material], "agreement", [v != REFUSED and ok == (v != "wrong") for ok, v in pairs]
-        )
-        self.count(
-            [material], "their wrong marks caught", [v == "wrong" for ok, v in pairs if not ok]
-        )
-        self.count([material], "refused", [not isinstance(self.hearing, Hearing)])
+        passed, marked = ([v for ok, v in pairs if ok == side] for side in (True, False))
+        self.count([material], "their passes marked wrong", [v == "wrong" for v in passed])
+        self.count([material], "their passes accepted", [v == "correct" for v in passed])
+        self.count([material], "their wrong marks not accepted", [v != "correct" for v in marked])
+        self.count([material], "refused as another word", [self.is_other_word(self.clip.target)])
+        self.count([material], "refused", [pairs[0][1] == REFUSED])
         self.board.confusions[material].update(("right" if ok else "wrong", v) for ok, v in pairs)
-
-
-def wrong_targets(clip: Clip) -> list[tuple[int, Target]]:
-    """Every change of one known syllable to another full tone that makes no 3+3."""
-    changed = []
-    for index, spoken in enumerate(clip.tones):
-        for tone in FULL_TONES:
-            tones = _spoken_tones(clip)
-            tones[index] = tone
-            if spoken not in (tone, UNKNOWN) and (3, 3) not in pairwise(
-                tones[max(index - 1, 0) : index + 2]
-            ):
-                changed.append((index, _spelt(clip, tones, tones)))
-    return changed
-
-
-def asked_as_neutral(clip: Clip, *, particle: bool = False) -> Target:
-    """The clip's word with its second syllable neutral; a `particle` has no tone of its own."""
-    own = _spoken_tones(clip)
-    asked = [own[0], NEUTRAL, *own[2:]]
-    return _spelt(clip, asked, asked if particle else own)
-
-
-def _spoken_tones(clip: Clip) -> list[int]:
-    return [tone or s.expected for tone, s in zip(clip.tones, clip.target.syllables, strict=True)]
-
-
-def _spelt(clip: Clip, tones: list[int], own: list[int]) -> Target:
-    pinyin, citation = (
-        " ".join(f"{spelling}{tone}" for spelling, tone in zip(clip.spellings, each, strict=True))
-        for each in (tones, own)
-    )
-    return parse_target(pinyin, citation=citation)

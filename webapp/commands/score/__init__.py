@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from webapp.commands.score.trials import Judge, ScoredTrial
 
 _PLOT_SUFFIXES = (".png", ".svg")
-_VERDICT_COLOURS = {"correct": "green", "faulty": "yellow", "wrong": "red"}
+_VERDICT_COLOURS = {"correct": "green", "unsure": "cyan", "faulty": "yellow", "wrong": "red"}
 
 
 @click.command()
@@ -108,8 +108,8 @@ def _print_verdicts(outcome: ScoredTrial) -> None:
             f"  expected {tone_name(judged.expected):<7}  heard {tone_name(judged.heard):<7}"
             f"  {judged.start_s:.2f}–{judged.end_s:.2f} s"
         )
-    if result.advice:
-        click.echo(result.advice)
+    for sentence in filter(None, (result.advice, result.hint)):
+        click.echo(sentence)
 
 
 def _save_plot(outcome: ScoredTrial, path: Path) -> None:

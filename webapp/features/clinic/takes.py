@@ -15,7 +15,7 @@ from webapp.features.clinic.tables import ELICITATION_NAMES, Elicitation, Visit,
 from webapp.features.clinic.utterances import odd_voices, utterances
 from webapp.mandarin.drill import Item
 from webapp.messages import N_, InputError
-from webapp.scoring.hearing import REASONS
+from webapp.scoring.segmentation import REASONS
 from webapp.storage.database import db
 from webapp.web.errors import MALFORMED
 

@@ -12,9 +12,9 @@ from webapp.audio.pitch import OctaveCorrection
 from webapp.features.clinic.tables import Elicitation, Visit, VisitToken
 from webapp.features.clinic.utterances import Stretch, has_more_than
 from webapp.mandarin.drill import Item
-from webapp.messages import N_, InputError
+from webapp.messages import N_, InputError, Sentence
 from webapp.scoring.result import Result
-from webapp.scoring.scorer import model_version
+from webapp.scoring.scorer import FORCED_CHOICE, model_version
 from webapp.server.scoring_pool import score
 from webapp.storage.database import db
 
@@ -100,9 +100,13 @@ def _score(token: VisitToken, samples: Floats) -> None:
     """
     part, octaves = judged_part(token, samples)
     is_whole = token.end_s is None
-    result = score(part, token.target, live=token.live and is_whole, octaves=octaves)
+    live = token.live and is_whole
+    result = score(
+        part, token.target, live=live, any_word=True, octaves=octaves, method=FORCED_CHOICE
+    )
     count = len(result.syllables)
-    if is_whole and (result.problem == "too_many" or (count and has_more_than(count, part))):
-        result = Result("unscorable", "too_many", SEVERAL)
+    is_several = result.problem in ("too_many", "twice")
+    if is_whole and (is_several or (count and has_more_than(count, part))):
+        result = Result("unscorable", "too_many", Sentence(SEVERAL))
     token.keep_result(result)
     token.model_version = model_version()

@@ -7,7 +7,7 @@ import numpy as np
 from webapp.audio import Floats
 from webapp.features.games import pitch_play
 from webapp.mandarin.pictures import PictureWord
-from webapp.messages import N_
+from webapp.messages import N_, Sentence
 from webapp.scoring.melody import target_melody
 from webapp.scoring.result import Contour
 from webapp.scoring.voice import MIN_SPAN_ST, VoiceProfile
@@ -32,14 +32,14 @@ class Reward:
     stars: int
     trail: list[Contour] = field(default_factory=list)
     heard: list[int] = field(default_factory=list)
-    note: str | None = None
+    note: Sentence | None = None
     voice: VoiceProfile | None = None
 
 
 def judge_word(word: PictureWord, samples: Floats, voice: VoiceProfile | None) -> Reward:
     """The scorer's verdict as stars."""
     target = word.target()
-    result = score(samples, target, profile=voice, live=True)
+    result = score(samples, target, profile=voice, live=True, any_word=True)
     if result.status != "scored":
         return Reward(0 if _sung_pitch(samples) is None else TRIED, note=result.reason)
     if voice and abs(result.voice.centre_st - voice.centre_st) > ANOTHER_VOICE_ST:
@@ -61,7 +61,7 @@ def judge_sound(name: str, samples: Floats, voice: VoiceProfile | None) -> Rewar
     """Stars for pitch play. The easy note sets the range, and the other sounds are held to it."""
     pitch_st = _sung_pitch(samples)
     if pitch_st is None:
-        return Reward(0, note=NO_VOICE)
+        return Reward(0, note=Sentence(NO_VOICE))
     own = VoiceProfile(float(np.median(pitch_st)), MIN_SPAN_ST, 1)
     is_easy_note = name == pitch_play.EASY_NOTE
     scale = own if is_easy_note else voice or own

@@ -13,8 +13,8 @@ from webapp.audio.frames import HOP_S
 from webapp.audio.pitch import to_semitones, track_pitch
 from webapp.messages import N_
 from webapp.scoring.contours import FADE_DB
-from webapp.scoring.hearing import QUIET_DB
 from webapp.scoring.result import Contour
+from webapp.scoring.segmentation import QUIET_DB
 
 SOUND_S = 0.8
 SHORTEST_S = 0.08

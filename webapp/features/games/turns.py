@@ -83,7 +83,7 @@ class Play:
             stars=reward.stars,
             trail=reward.trail,
             heard=reward.heard,
-            note=reward.note and gettext(reward.note),
+            note=reward.note and reward.note.translated(gettext),
             voice=history.voice_in(round_, player),
             sticker=round_.earned and art.sticker_after(history.rounds_earned(player) - 1),
         )

@@ -32,7 +32,7 @@ def keep_recording(owner: Person, word: ListWord, samples: Floats) -> Result:
     samples = samples[scoring_pool.call(find_utterance, samples, len(target.syllables))]
     result = score(samples, target)
     if result.reason and result.problem in ("silent", "noise"):
-        raise InputError(result.reason)
+        raise InputError(result.reason.template)
     flac = to_flac(spoken_part(samples, result) if result.syllables else samples)
     word.recording_id = _stored(owner, ListRecording(person_id=owner.id, flac=flac))
     collect(owner.id)

@@ -50,7 +50,8 @@ def add_recording(word_id: str) -> dict[str, Any]:
     if result.accepted:
         return {"note": gettext("Recording saved. The scorer passes it.")}
     doubt = gettext("Recording saved, but the scorer would not pass it.")
-    return {"note": f"{doubt} {gettext(result.reason or result.advice or ' ')}".strip()}
+    why = result.reason or result.advice
+    return {"note": f"{doubt} {why.translated(gettext)}" if why else doubt}
 
 
 @blueprint.post("/words/<word_id>/picture")

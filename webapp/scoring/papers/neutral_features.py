@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from webapp.audio.pitch import to_hz
 from webapp.audio.resynthesis import Doubles
 from webapp.mandarin.pinyin import FULL_TONES, NEUTRAL
-from webapp.scoring.hearing import Hearing
 from webapp.scoring.papers.pitch_range import voiced_contour
+from webapp.scoring.segmentation import Segmented
 from webapp.scoring.voice import VoiceProfile
 
 # Columns of the features: the preceding syllable's last pitch, then these, then four more points.
@@ -56,7 +56,7 @@ def five_points(contour: Doubles) -> Doubles:
     return np.array([*points, contour[-1]])
 
 
-def features_of(hearing: Hearing, before: Sequence[int], voice: VoiceProfile) -> Doubles:
+def features_of(segmented: Segmented, before: Sequence[int], voice: VoiceProfile) -> Doubles:
     """The seven features of the syllable that follows the tones `before`, not all neutral.
 
     In a run of neutral tones, each one's length is measured against the full syllable that leads
@@ -65,9 +65,9 @@ def features_of(hearing: Hearing, before: Sequence[int], voice: VoiceProfile) ->
     index = len(before)
     preceding, own = (
         normalised(to_hz(voiced_contour(rime, voice)), voice)
-        for rime in hearing.rimes[index - 1 : index + 1]
+        for rime in segmented.rimes[index - 1 : index + 1]
     )
-    lengths = hearing.spans[:, 2] - hearing.spans[:, 0]
+    lengths = segmented.spans[:, 2] - segmented.spans[:, 0]
     leader = max(i for i, tone in enumerate(before) if tone != NEUTRAL)
     return np.array([preceding[-1], lengths[leader] / lengths[index], *five_points(own)])
 

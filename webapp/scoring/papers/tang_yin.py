@@ -13,7 +13,6 @@ from webapp.audio import Floats
 from webapp.audio.resynthesis import Doubles
 from webapp.mandarin.pinyin import NEUTRAL
 from webapp.mandarin.target import Target
-from webapp.scoring.hearing import Hearing
 from webapp.scoring.judgement import Fault, Judgement
 from webapp.scoring.networks import softmax
 from webapp.scoring.papers import xu
@@ -28,6 +27,7 @@ from webapp.scoring.papers.neutral_features import (
 from webapp.scoring.papers.perceptron import Perceptron
 from webapp.scoring.papers.pitch_range import pitch_range
 from webapp.scoring.result import Verdict
+from webapp.scoring.segmentation import Segmented
 from webapp.scoring.store import ModelStore
 from webapp.scoring.voice import VoiceProfile
 
@@ -78,10 +78,10 @@ class Grader:
     rule: Callable[[ClassModel, Doubles], tuple[Verdict, float]]
 
     def __call__(
-        self, hearing: Hearing, target: Target, profile: VoiceProfile | None, models: ModelStore
+        self, segmented: Segmented, target: Target, profile: VoiceProfile | None, models: ModelStore
     ) -> list[Judgement]:
-        judgements = xu.judge(hearing, target, profile, models)
-        voice, profiled = pitch_range(hearing.rimes, profile)
+        judgements = xu.judge(segmented, target, profile, models)
+        voice, profiled = pitch_range(segmented.rimes, profile)
         before: list[int] = []
         for index, syllable in enumerate(target.syllables):
             heard = judgements[index].heard
@@ -92,11 +92,11 @@ class Grader:
                 before.append(syllable.expected)
                 continue
             if set(before) <= {NEUTRAL}:
-                judgements[index] = _by_length(heard, hearing.rimes[index].length_s)
+                judgements[index] = _by_length(heard, segmented.rimes[index].length_s)
             else:
                 where = int(profiled), CLASSES.index(class_of(before, syllable.citation))
                 model = {part: array[where] for part, array in models[self.name].items()}
-                features = features_of(hearing, before, voice)
+                features = features_of(segmented, before, voice)
                 verdict, confidence = self.rule(model, features)
                 fault = _fault(model, features) if verdict == "faulty" else None
                 judgements[index] = Judgement(heard, verdict, confidence, fault)

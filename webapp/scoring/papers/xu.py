@@ -14,10 +14,10 @@ from webapp.audio.resynthesis import Doubles
 from webapp.mandarin.pinyin import FULL_TONES, NEUTRAL
 from webapp.mandarin.target import Target
 from webapp.scoring.contours import Rime
-from webapp.scoring.hearing import Hearing
 from webapp.scoring.judgement import Judgement
 from webapp.scoring.papers.perceptron import Perceptron, fit_perceptron
 from webapp.scoring.papers.pitch_range import pitch_range, voiced_contour
+from webapp.scoring.segmentation import Segmented
 from webapp.scoring.store import ModelStore
 from webapp.scoring.voice import VoiceProfile
 
@@ -52,16 +52,16 @@ def recognised(outputs: Doubles) -> list[int]:
 
 
 def judge(
-    hearing: Hearing, target: Target, profile: VoiceProfile | None, models: ModelStore
+    segmented: Segmented, target: Target, profile: VoiceProfile | None, models: ModelStore
 ) -> list[Judgement]:
     """Correct if the tone recognised is one that passes, and otherwise wrong.
 
     There is no output for the neutral tone, so a syllable that must be neutral is always wrong,
     with a confidence of 0.
     """
-    voice, profiled = pitch_range(hearing.rimes, profile)
+    voice, profiled = pitch_range(segmented.rimes, profile)
     network = Perceptron(**{name: both[int(profiled)] for name, both in models["xu"].items()})
-    outputs = network(inputs_of(hearing.rimes, voice, network.hidden.shape[1] - 1))
+    outputs = network(inputs_of(segmented.rimes, voice, network.hidden.shape[1] - 1))
     heard = recognised(outputs)
     judgements = []
     for tone, row, syllable in zip(heard, outputs, target.given(heard).syllables, strict=True):

@@ -13,10 +13,10 @@ from tqdm import tqdm
 
 from webapp.audio.resynthesis import Doubles
 from webapp.mandarin.pinyin import FULL_TONES, NEUTRAL
-from webapp.scoring.hearing import Hearing, hear
 from webapp.scoring.papers.neutral_features import features_of
 from webapp.scoring.papers.pitch_range import pitch_range
 from webapp.scoring.result import Verdict
+from webapp.scoring.segmentation import Segmented, segment
 from webapp.scoring.store import ModelStore
 from webapp.training import construction
 from webapp.training.evaluation import can_be_constructed, three_ways
@@ -53,10 +53,10 @@ def neutral_tokens(
     for word in tqdm(words, "Constructing neutral tones", mininterval=2):
         preceding, own = word.tones
         for verdict, plan in _marked(word, models, rng):
-            hearing = hear(plan.spoken(), word.spellings, models)
-            if isinstance(hearing, Hearing):
-                voices = pitch_range(hearing.rimes, None)[0], word.voice
-                features = np.array([features_of(hearing, [preceding], v) for v in voices])
+            segmented = segment(plan.spoken(), word.spellings, models)
+            if isinstance(segmented, Segmented):
+                voices = pitch_range(segmented.rimes, None)[0], word.voice
+                features = np.array([features_of(segmented, [preceding], v) for v in voices])
                 tokens.append(Token(preceding, None if own == NEUTRAL else own, verdict, features))
     return tokens
 

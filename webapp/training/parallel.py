@@ -17,19 +17,19 @@ MOST_PROCESSES = 4  # Where processes cannot fork, each holds a copy of the corp
 _make: Callable[[Random], Any]
 
 
-def stock_of(make: Callable[[Random], T | None], count: int, rng: Random, title: str) -> list[T]:
+def make_many(make: Callable[[Random], T | None], count: int, rng: Random, title: str) -> list[T]:
     """What `count` calls of `make` give, less the failures."""
     lots = [min(LOT, count - done) for done in range(0, count, LOT)]
     processes = min(os.cpu_count() or 1, MOST_PROCESSES)
-    stock: list[T] = []
+    results: list[T] = []
     with (
         ProcessPoolExecutor(processes, initializer=_keep, initargs=(make,)) as pool,
         tqdm(total=count, desc=title, mininterval=2) as progress,
     ):
         for made in pool.map(_lot, lots, rng.spawn(len(lots))):
-            stock += [each for each in made if each is not None]
+            results += [each for each in made if each is not None]
             progress.update(len(made))
-    return stock
+    return results
 
 
 def _keep(make: Callable[[Random], Any]) -> None:

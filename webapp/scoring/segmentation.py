@@ -12,7 +12,7 @@ from webapp.messages import N_
 from webapp.scoring.alignment import Alignment, align
 from webapp.scoring.contours import Rime, rimes_of
 from webapp.scoring.features import Sound, Spans
-from webapp.scoring.measures import measure
+from webapp.scoring.measures import Measures, measure
 from webapp.scoring.mismatch import mismatch
 from webapp.scoring.phones import WHISPER
 from webapp.scoring.result import Problem
@@ -36,16 +36,23 @@ REASONS: dict[Problem, str] = {
     "cut_off": N_("The recording cut off part of the speech. Start it, then say the whole word."),
     "too_few": N_("There were fewer syllables than the target has. Say all of it, once."),
     "too_many": N_("There were more syllables than the target has. Say only the target, once."),
+    "twice": N_("It was said twice. Say it just once."),
+    "other_word": N_("That did not sound like %(target)s. Listen to the model, then try again."),
 }
 
 
 @dataclass(frozen=True)
-class Hearing:
+class Segmented:
     """A recording split into the target's syllables. Nothing here depends on their tones."""
 
-    sound: Sound
+    measures: Measures
     alignment: Alignment
     rimes: list[Rime]
+
+    @property
+    def sound(self) -> Sound:
+        """The recording's pitch and spectrum."""
+        return self.measures.sound
 
     @property
     def spans(self) -> Spans:
@@ -53,28 +60,46 @@ class Hearing:
         return self.alignment.spans
 
 
-def hear(
+def segment(
     samples: Floats,
     spellings: Sequence[str],
     models: ModelStore,
     *,
     live: bool = False,
     octaves: Sequence[OctaveCorrection] = (),
-) -> Hearing | Problem:
-    """Find the syllables. Only `live` capture can be cut off: files may be trimmed close."""
+) -> Segmented | Problem:
+    """Find the syllables with these toneless spellings in 16 kHz samples, or say why not.
+
+    Only `live` capture can be cut off: files may be trimmed close.
+    """
     if len(samples) < SHORTEST_S * SAMPLE_RATE:
         return "silent"
-    measures = measure(samples, models, octaves)
+    return split(measure(samples, models, octaves), spellings, live=live)
+
+
+def split(
+    measures: Measures, spellings: Sequence[str], *, live: bool = False
+) -> Segmented | Problem:
+    """`segment`, for a recording that has been measured."""
+    if problem := _problem_with_sound(measures, live):
+        return problem
+    alignment = align(measures.heard, spellings)
+    if alignment is None:
+        return "too_few"
+    return mismatch(measures, alignment, spellings) or Segmented(
+        measures, alignment, rimes_of(measures.sound.track, alignment.spans)
+    )
+
+
+def _problem_with_sound(measures: Measures, live: bool) -> Problem | None:
     sound = measures.sound
     peak_db = sound.track.level_db.max()
     if peak_db < SILENT_DB:
         return "silent"
-    if _is_clipped(samples):
+    if _is_clipped(measures.samples):
         return "clipped"
-
-    heard = measures.heard
-    speech = heard.speech
-    if heard.phones[:, WHISPER].sum() > max(speech.sum(), LEAST_SPEECH_STEPS):
+    speech = measures.heard.speech
+    if measures.heard.phones[:, WHISPER].sum() > max(speech.sum(), LEAST_SPEECH_STEPS):
         return "whispered"
     if peak_db < QUIET_DB:
         return "quiet"
@@ -82,17 +107,8 @@ def hear(
         return "noise"
     if np.count_nonzero(sound.in_steps(sound.track.voiced)[speech > 0.5]) < LEAST_VOICED_FRAMES:
         return "whispered"
-    level_db = sound.in_steps(sound.track.level_db).max(1)
-    loud = level_db > peak_db - CUT_OFF_DB
-    if live and (loud & (speech > 0.5))[[0, -1]].any():
-        return "cut_off"
-
-    alignment = align(heard, spellings)
-    if alignment is None:
-        return "too_few"
-    return mismatch(heard, alignment, level_db) or Hearing(
-        sound, alignment, rimes_of(sound.track, alignment.spans)
-    )
+    loud = measures.level_db > peak_db - CUT_OFF_DB
+    return "cut_off" if live and (loud & (speech > 0.5))[[0, -1]].any() else None
 
 
 def _is_clipped(samples: Floats) -> bool:
