@@ -57,7 +57,7 @@ def test_two_at_once_have_one_effect_and_one_answer(site, rule, actor, monkeypat
     monkeypatch.setattr(transactions, "check_csrf", lambda: (check(), together.wait()))
     with site.browser(actor) as one, site.browser(actor) as other, ThreadPoolExecutor(2) as pool:
         responses = list(pool.map(lambda each: send(site, each, rule, HEADERS), (one, other)))
-        first, second = map(answer, (one, other), responses)
+        first, second = map(answer, (one, other), responses, strict=False)
         assert first[0] < 400
         assert first == second
         assert sizes() == after_one

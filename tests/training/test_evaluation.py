@@ -62,7 +62,7 @@ def test_a_full_tone_asked_as_neutral_keeps_its_own_tone(tmp_path):
 
 def test_swapped_sounds_are_real_syllables_that_differ_in_one_of_the_listed_sounds(tmp_path):
     swaps = swapped_sounds(clip_of(tmp_path, "zhang1 lv4 de5"))
-    assert {(index, *sounds, target.syllables[index].pinyin) for index, sounds, target in swaps} == {
+    assert {(at, *sounds, target.syllables[at].pinyin) for at, sounds, target in swaps} == {
         (0, "z", "zh", "zang1"), (0, "j", "zh", "jiang1"), (0, "ch", "zh", "chang1"),
         (0, "-n", "-ng", "zhan1"), (1, "u", "v", "lu4"),
     }  # fmt: skip

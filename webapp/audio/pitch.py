@@ -77,11 +77,11 @@ class PitchTrack:
             to_semitones(self.f0_hz[voiced]), 10 ** (self.level_db[voiced] / 40)
         )
 
-    def cut(self, start: int, end: int) -> "PitchTrack":
+    def cut(self, start: int, end: int) -> PitchTrack:
         """The frames from `start` up to `end`."""
         return PitchTrack(*(values[start:end] for values in vars(self).values()))
 
-    def corrected(self, octaves: Iterable[OctaveCorrection]) -> "PitchTrack":
+    def corrected(self, octaves: Iterable[OctaveCorrection]) -> PitchTrack:
         """This track, with stretches that were halved or doubled put right."""
         f0_hz = self.f0_hz.copy()
         times_s = np.arange(len(f0_hz)) * HOP_S
@@ -89,7 +89,7 @@ class PitchTrack:
             f0_hz[(times_s >= start_s) & (times_s <= end_s)] *= 2.0**octaves_up
         return replace(self, f0_hz=f0_hz)
 
-    def within(self, kept: NDArray[np.bool_]) -> "PitchTrack":
+    def within(self, kept: NDArray[np.bool_]) -> PitchTrack:
         """This track, unvoiced outside the `kept` frames."""
         return replace(self, f0_hz=np.where(kept, self.f0_hz, np.float32(np.nan)))
 

@@ -131,7 +131,7 @@ def _lan_address(chosen: IPv4Address) -> IPv4Address:
     return found[0]
 
 
-def _prepare(url: "URL", folder: Path) -> None:
+def _prepare(url: URL, folder: Path) -> None:
     """Do first what can fail. Here a failure is one sentence; in a worker, a traceback."""
     from webapp.server.shared_redis import redis_url
     from webapp.storage.engines import explained, transaction
@@ -151,7 +151,7 @@ def _prepare(url: "URL", folder: Path) -> None:
             click.echo(f"{note} The built-in ones will judge.", err=True)
 
 
-def _leave_one_file(url: "URL") -> None:
+def _leave_one_file(url: URL) -> None:
     """After a stop, someone may well copy the SQLite file alone."""
     from webapp.storage.engines import empty_write_ahead_log, explained, is_sqlite, transaction
 

@@ -55,7 +55,7 @@ class Share:
         """The interval's upper end."""
         return wilson(self.rate, self.total)[1]
 
-    def minus(self, other: "Share") -> Estimate:
+    def minus(self, other: Share) -> Estimate:
         """The difference of two independent shares, with Newcombe's interval."""
         gap = self.rate - other.rate
         return Estimate(

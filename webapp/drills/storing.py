@@ -17,7 +17,7 @@ RECORDING_ID = re.compile(r"[0-9a-f]{32}")
 Row = TypeVar("Row", bound=Base)
 
 
-def store_once(table: type[Row], id_: str, add: Callable[[], Row], **owner: str) -> Row:
+def store_once[Row: Base](table: type[Row], id_: str, add: Callable[[], Row], **owner: str) -> Row:
     """The row with this id: the one stored earlier, or else the one that `add` adds.
 
     `owner` gives the column that ties the row to its owner, as in `visit_id=visit.id`. An id that

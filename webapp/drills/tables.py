@@ -32,7 +32,7 @@ class DrillSession(Base):
     closed_at: Mapped[datetime | None]
     items: Mapped[list[dict[str, Any]]]  # The fields of each Item.
 
-    attempts: Mapped[list["Attempt"]] = relationship(
+    attempts: Mapped[list[Attempt]] = relationship(
         back_populates="drill_session", order_by="Attempt.created_at", passive_deletes=True
     )
 
@@ -121,7 +121,7 @@ class Attempt(Judged, Base):
     offset_s: Mapped[float]  # The wait that was cut from the start.
 
     drill_session: Mapped[DrillSession | None] = relationship(back_populates="attempts")
-    recording: Mapped["Recording | None"] = relationship(
+    recording: Mapped[Recording | None] = relationship(
         cascade="all, delete-orphan", passive_deletes=True
     )
 
@@ -170,7 +170,7 @@ class WordList(Base):
     frozen: Mapped[bool] = mapped_column(default=False)  # An assignment's copy, never edited.
     created_at: Mapped[CreatedAt]
 
-    words: Mapped[list["ListWord"]] = relationship(
+    words: Mapped[list[ListWord]] = relationship(
         order_by="ListWord.position", cascade="all, delete-orphan", passive_deletes=True
     )
 

@@ -31,7 +31,7 @@ class Item:
 
     @classmethod
     @lru_cache(maxsize=1024)
-    def of(cls, word: Word) -> "Item":
+    def of(cls, word: Word) -> Item:
         """The item for a word or phrase, with what the lexicon knows of it."""
         traditional = lexicon.traditional(word) or hanzi.traditional(word.simplified)
         return cls(word.simplified, traditional, word.reading, lexicon.meaning(word))
@@ -89,8 +89,8 @@ class WordItems(Sequence[Item]):
     @overload
     def __getitem__(self, index: int) -> Item: ...
     @overload
-    def __getitem__(self, index: slice) -> "WordItems": ...
-    def __getitem__(self, index: int | slice) -> "Item | WordItems":
+    def __getitem__(self, index: slice) -> WordItems: ...
+    def __getitem__(self, index: int | slice) -> Item | WordItems:
         if isinstance(index, slice):
             return WordItems(self._entries[index])
         return self._entries[index].item()

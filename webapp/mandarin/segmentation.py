@@ -211,7 +211,7 @@ def _listed_characters() -> frozenset[str]:
 
 
 @cache
-def _converter() -> "OpenCC":
+def _converter() -> OpenCC:
     from opencc import OpenCC
 
     return OpenCC("tw2s")

@@ -46,7 +46,7 @@ class Target:
     def words(self) -> tuple[slice, ...]:
         """Where each word is among the syllables."""
         ends = [i + 1 for i, syllable in enumerate(self.syllables[:-1]) if not syllable.joined]
-        return tuple(map(slice, [0, *ends], [*ends, len(self.syllables)]))
+        return tuple(map(slice, [0, *ends], [*ends, len(self.syllables)], strict=False))
 
     @property
     def grouped(self) -> str:
@@ -68,7 +68,7 @@ class Target:
             return self.pinyin
         return self.hanzi + typed_text.DIVIDER + self.pinyin
 
-    def given(self, heard: Sequence[int]) -> "Target":
+    def given(self, heard: Sequence[int]) -> Target:
         """The target for someone heard to say these tones.
 
         In a long run of third tones, each of two neighbours may stay low, but not both:
@@ -83,7 +83,7 @@ class Target:
                 syllables[i] = replace(syllables[i], expected=RISING, accepted=accepted)
         return replace(self, syllables=tuple(syllables))
 
-    def as_written(self) -> "Target":
+    def as_written(self) -> Target:
         """The target in which only the written tones pass: no sandhi, and no optional neutral."""
         syllables = (
             replace(

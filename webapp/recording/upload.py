@@ -22,7 +22,7 @@ def upload_attempt() -> dict[str, Any]:
     with uploaded_file("audio") as file:
         try:
             message = json.loads(request.form["attempt"])
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             abort(400)
         require_room()
         submission = read_submission(message)

@@ -23,7 +23,7 @@ class Drawn:
     length_ratio: float
 
     @classmethod
-    def of(cls, said: Contour, model: Contour) -> "Drawn":
+    def of(cls, said: Contour, model: Contour) -> Drawn:
         """Measure the two lines. With no line of the voice, nothing about height is shown."""
         ratio = (said.end_s - said.start_s) / (model.end_s - model.start_s)
         levels, wanted = ([x for x in each.levels if x is not None] for each in (said, model))

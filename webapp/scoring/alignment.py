@@ -30,7 +30,7 @@ class Posteriors:
     onsets: Floats
 
     @classmethod
-    def of(cls, sound: Sound, logits: Floats) -> "Posteriors":
+    def of(cls, sound: Sound, logits: Floats) -> Posteriors:
         """From a network's logits for the phones and, in the last column, for an onset."""
         phones, onsets = softmax(logits[:, :-1]), (1 + np.tanh(logits[:, -1] / 2)) / 2
         # The speaker is the loudest voice: talk that stays far below it is background.

@@ -28,7 +28,7 @@ class Encoded:
     features: Floats
 
     @classmethod
-    def of(cls, samples: Floats, steps: slice, models: ModelStore) -> "Encoded":
+    def of(cls, samples: Floats, steps: slice, models: ModelStore) -> Encoded:
         """Listen to these steps."""
         spectrum = encoder_inputs(samples, steps)
         pieces = []

@@ -28,7 +28,7 @@ class Sound:
     mel_db: Floats
 
     @classmethod
-    def of(cls, samples: Floats) -> "Sound":
+    def of(cls, samples: Floats) -> Sound:
         """Measure samples."""
         track = track_pitch(samples)
         return cls(track, mel_spectrum(samples)[: len(track.f0_hz) // 2])

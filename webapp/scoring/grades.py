@@ -20,6 +20,6 @@ class Grade(IntEnum):
     TRACE_4 = 12
 
     @classmethod
-    def trace_of(cls, tone: int) -> "Grade":
+    def trace_of(cls, tone: int) -> Grade:
         """A neutral syllable that keeps a weakened form of this full tone."""
         return cls(cls.TRACE_1 + tone - 1)

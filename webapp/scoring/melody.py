@@ -69,11 +69,11 @@ class Melody:
             for (_, rime_s, end_s), levels in zip(self.times_s, self.levels, strict=True)
         )
 
-    def delayed(self, delay_s: float) -> "Melody":
+    def delayed(self, delay_s: float) -> Melody:
         """The same melody, so much later."""
         return replace(self, times_s=self.times_s + delay_s)
 
-    def paced(self, pace: float) -> "Melody":
+    def paced(self, pace: float) -> Melody:
         """The same line at `pace` times the speed.
 
         As in a person's slow speech, consonants and neutral tones change less than full rimes.

@@ -26,7 +26,7 @@ class Contour:
     levels: tuple[float | None, ...]
 
     @classmethod
-    def of(cls, start_s: float, length_s: float, levels: Iterable[SupportsFloat]) -> "Contour":
+    def of(cls, start_s: float, length_s: float, levels: Iterable[SupportsFloat]) -> Contour:
         """A contour in plain rounded numbers, from levels that are NaN in a gap."""
         return cls(
             round(float(start_s), 3),

@@ -36,7 +36,7 @@ class ModelStore:
         return self._loaded[name]
 
     @cached_property
-    def encoder(self) -> "InferenceSession":
+    def encoder(self) -> InferenceSession:
         """The encoder, on one thread: the cores go to other recordings."""
         import onnxruntime  # A process that never scores is spared its memory.
 

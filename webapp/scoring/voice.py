@@ -47,7 +47,7 @@ class VoiceProfile:
         """Frequencies of Chao levels."""
         return to_hz(self.semitones(level))
 
-    def merged(self, other: "VoiceProfile") -> "VoiceProfile":
+    def merged(self, other: VoiceProfile) -> VoiceProfile:
         """This profile after further speech. Old speech fades, so it follows a changing voice."""
         share = other.syllables / max(min(self.syllables, MEMORY_SYLLABLES) + other.syllables, 1)
         return VoiceProfile(

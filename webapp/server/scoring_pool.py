@@ -129,7 +129,7 @@ class ScoringPool:
             value: T
             try:
                 value, failure, cpu_s = chosen.ask((function, args, options))
-            except (EOFError, OSError):
+            except EOFError, OSError:
                 self._replace(chosen, "ended")
                 continue
             self._thread.cpu_s = getattr(self._thread, "cpu_s", 0) + cpu_s
@@ -162,7 +162,7 @@ class ScoringPool:
             try:
                 if each.has_hung():
                     self._replace(each, "hung")
-            except (EOFError, OSError, psutil.Error):
+            except EOFError, OSError, psutil.Error:
                 self._replace(each, "ended")
 
     def _replace(self, lost: ScoringProcess, what_happened: str) -> None:
@@ -193,7 +193,7 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
-def pooled(function: Callable[P, T]) -> Callable[P, T]:
+def pooled[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     """The function, made to run through `scoring_pool.call`. Give it another name or module."""
     return lambda *args, **options: scoring_pool.call(function, *args, **options)
 

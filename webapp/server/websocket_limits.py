@@ -41,7 +41,7 @@ PONG = "3"
 # Close, pong, and Socket.IO's connect, disconnect, event and event with one attachment.
 KNOWN_TEXT = re.compile(r"[13]\Z|4[012]|451-")
 
-_this_threads: ContextVar["LimitedWebSocket"] = ContextVar("websocket")
+_this_threads: ContextVar[LimitedWebSocket] = ContextVar("websocket")
 
 
 def install(engine: Any, idle_s: float) -> None:

@@ -33,7 +33,7 @@ def database_url(folder: str | Path | None) -> URL:
         url = make_url(named)
         if url.get_backend_name() not in ("postgres", "postgresql"):
             raise ArgumentError
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         raise StorageError(
             f"{URL_VARIABLE} should look like postgresql://USER:PASSWORD@HOST/DATABASE."
         ) from None

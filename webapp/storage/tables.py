@@ -26,7 +26,7 @@ class Deletion(Base):
     deleted_at: Mapped[CreatedAt]
 
     @classmethod
-    def of(cls, row: Base) -> "Deletion":
+    def of(cls, row: Base) -> Deletion:
         """Add it in the transaction that deletes the row, whose key must be one column."""
         (row_id,) = inspect(row).identity or ()
         return cls(table_name=row.__tablename__, row_id=row_id)

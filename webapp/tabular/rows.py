@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from webapp.messages import N_, InputError
 
@@ -44,7 +44,7 @@ class Problem(NamedTuple):
 
 
 @dataclass
-class Reading(Generic[T]):
+class Reading[T]:
     """What became of a text: what was found on each line, and all that was left out."""
 
     found: list[tuple[int, T]] = field(default_factory=list)

@@ -35,7 +35,7 @@ class Unlabelled:
     costs: Floats
 
     @classmethod
-    def of(cls, sound: Sound, spellings: Sequence[str]) -> "Unlabelled":
+    def of(cls, sound: Sound, spellings: Sequence[str]) -> Unlabelled:
         """Prepare a clip."""
         return cls(spellings, aligner_inputs(sound), _even_split(sound, spellings), _costs(sound))
 

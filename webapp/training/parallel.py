@@ -17,7 +17,9 @@ MOST_PROCESSES = 4  # Where processes cannot fork, each holds a copy of the corp
 _make: Callable[[Random], Any]
 
 
-def make_many(make: Callable[[Random], T | None], count: int, rng: Random, title: str) -> list[T]:
+def make_many[T](
+    make: Callable[[Random], T | None], count: int, rng: Random, title: str
+) -> list[T]:
     """What `count` calls of `make` give, less the failures."""
     lots = [min(LOT, count - done) for done in range(0, count, LOT)]
     processes = min(os.cpu_count() or 1, MOST_PROCESSES)

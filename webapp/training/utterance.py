@@ -39,7 +39,7 @@ class Utterance:
         """How much of a syllable's rime has a pitch."""
         return float(self.track.voiced[rime_frames(self.spans, index)].mean())
 
-    def part(self, first: int, last: int, *, margin: int) -> "Utterance":
+    def part(self, first: int, last: int, *, margin: int) -> Utterance:
         """Syllables `first` up to `last`, with at most `margin` steps of any silence around."""
         edges = np.concatenate([[0], self.spans[:, ::2].ravel(), [len(self.alignment.phones)]])
         start = max(edges[2 * first + 1] - margin, edges[2 * first])
@@ -97,7 +97,7 @@ class Plan:
     formants: float = 1.0
 
     @classmethod
-    def of(cls, utterance: Utterance) -> "Plan":
+    def of(cls, utterance: Utterance) -> Plan:
         """The plan that changes nothing."""
         pitch_st = to_semitones(utterance.track.f0_hz[: 2 * len(utterance.alignment.phones)])
         frames = np.column_stack([np.arange(len(pitch_st)), pitch_st, np.zeros(len(pitch_st))])
@@ -118,7 +118,7 @@ class Plan:
         source, _, gain_db = self.frames[rime_frames(self.spans, index)].T
         return float((self.utterance.track.level_db[source.astype(int)] + gain_db).max())
 
-    def retimed(self, rime_steps: ArrayLike, onset_scale: ArrayLike = 1.0) -> "Plan":
+    def retimed(self, rime_steps: ArrayLike, onset_scale: ArrayLike = 1.0) -> Plan:
         """With rimes of these lengths, and initial consonants stretched by `onset_scale`."""
         old = np.concatenate([[0], self.spans.ravel(), [len(self.frames) // 2]])
         lengths = np.diff(old)
@@ -128,7 +128,7 @@ class Plan:
         wanted = np.interp(np.arange(2 * new[-1]), 2 * new, 2 * old)
         return replace(self, spans=new[1:-1].reshape(-1, 3), frames=_rows_at(self.frames, wanted))
 
-    def repitched(self, pitch_st: Doubles) -> "Plan":
+    def repitched(self, pitch_st: Doubles) -> Plan:
         """With this pitch in every frame."""
         return replace(
             self, frames=np.column_stack([self.frames[:, 0], pitch_st, self.frames[:, 2]])
@@ -136,7 +136,7 @@ class Plan:
 
     def with_rime(
         self, index: int, grade: int, pitch_st: Doubles, gain_db: Doubles | float
-    ) -> "Plan":
+    ) -> Plan:
         """With one rime's pitch replaced and its gain changed; a voiced onset glides into it."""
         frames = self.frames.copy()
         rime = rime_frames(self.spans, index)

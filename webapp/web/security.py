@@ -54,7 +54,7 @@ def trust_proxy(app: Flask) -> None:
     app.wsgi_app = route  # type: ignore[method-assign]
 
 
-def large_form(view: View) -> View:
+def large_form[View](view: View) -> View:
     """Let a view take a form that holds a whole imported file."""
     vars(view)["max_form_bytes"] = MAX_LARGE_FORM_BYTES
     return view

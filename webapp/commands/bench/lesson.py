@@ -30,7 +30,7 @@ class Lesson:
     rows_s: list[float] = field(default_factory=list)
 
     @classmethod
-    def give(cls, site: Site, students: Sequence[Account], words: list[SpokenWord]) -> "Lesson":
+    def give(cls, site: Site, students: Sequence[Account], words: list[SpokenWord]) -> Lesson:
         """Put the students in a class, and assign it the words."""
         teacher = site.new_account("Teacher", "teacher")
         with site.app.test_request_context():

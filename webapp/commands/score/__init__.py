@@ -1,7 +1,5 @@
 """`tonetrace score`: judge the tones in one recording, or in a list of them."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter
 from functools import partial

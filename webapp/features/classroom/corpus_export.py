@@ -65,7 +65,7 @@ def marked_clips(classroom: Classroom) -> dict[str, MarkedRecording]:
                 f"speaker-{speaker}",
                 target.pinyin,
                 *fields,
-                "".join(map(_tone_said, target.syllables, verdicts, heard)),
+                "".join(map(_tone_said, target.syllables, verdicts, heard, strict=False)),
                 " ".join("0" if verdict == "w" else "1" for verdict in verdicts),
                 verdicts,
             )

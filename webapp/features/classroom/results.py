@@ -48,7 +48,7 @@ class Cell(NamedTuple):
     best: Try | None
 
     @classmethod
-    def of(cls, tries: list[Try]) -> "Cell":
+    def of(cls, tries: list[Try]) -> Cell:
         """Of equally good tries, the earliest is the best."""
         judged = [each for each in tries if each.final]
         if len(judged) < 2:

@@ -27,8 +27,8 @@ class Classroom(Base):
     archived_at: Mapped[datetime | None]
 
     teacher: Mapped[Person] = relationship()
-    students: Mapped[list["Student"]] = relationship(order_by="Student.folded_name", viewonly=True)
-    assignments: Mapped[list["Assignment"]] = relationship(
+    students: Mapped[list[Student]] = relationship(order_by="Student.folded_name", viewonly=True)
+    assignments: Mapped[list[Assignment]] = relationship(
         order_by="Assignment.created_at.desc()", viewonly=True
     )
 

@@ -96,7 +96,7 @@ def past_day(typed: str, child_born_on: date) -> date:
     return day
 
 
-def chosen(typed: object, names: Mapping[Choice, str]) -> Choice:
+def chosen[Choice: str](typed: object, names: Mapping[Choice, str]) -> Choice:
     """The one of a menu's values that was sent."""
     for choice in names:
         if choice == typed:

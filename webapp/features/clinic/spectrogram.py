@@ -30,7 +30,7 @@ class Spectrogram:
     top_hz: int = TOP_HZ
 
     @classmethod
-    def of(cls, token: VisitToken) -> "Spectrogram":
+    def of(cls, token: VisitToken) -> Spectrogram:
         """The figure for a token as it is now trimmed."""
         end_s = min((token.end_s or token.length_s) + CONTEXT_S, token.length_s)
         return cls(max(token.start_s - CONTEXT_S, 0), end_s)

@@ -91,7 +91,7 @@ class Child(Base):
     clinicians: Mapped[list[Person]] = relationship(
         secondary="child_clinicians", order_by=Person.username, passive_deletes=True
     )
-    visits: Mapped[list["Visit"]] = relationship(
+    visits: Mapped[list[Visit]] = relationship(
         back_populates="child",
         order_by="(Visit.day, Visit.created_at)",
         cascade="all, delete-orphan",
@@ -137,13 +137,13 @@ class Visit(Base):
     created_at: Mapped[CreatedAt]
 
     child: Mapped[Child] = relationship(back_populates="visits")
-    tokens: Mapped[list["VisitToken"]] = relationship(
+    tokens: Mapped[list[VisitToken]] = relationship(
         back_populates="visit",
         order_by="(VisitToken.position, VisitToken.created_at)",
         cascade="all, delete-orphan",
         passive_deletes=True,
     )
-    trials: Mapped[list["ListeningTrial"]] = relationship(
+    trials: Mapped[list[ListeningTrial]] = relationship(
         order_by="ListeningTrial.position", cascade="all, delete-orphan", passive_deletes=True
     )
 

@@ -47,7 +47,7 @@ class Take:
     shows_pitch = False
 
     @classmethod
-    def from_json(cls, message: object) -> "Take":
+    def from_json(cls, message: object) -> Take:
         """Check what the browser sent, before any sound is taken."""
         match message:
             case {

@@ -63,7 +63,7 @@ def _card(name: str) -> dict[str, Any]:
     prompt = Prompt({"text": f"{name} {word.pinyin}", "reading": 0}, word.target(), word.meaning)
     tones = [syllable.expected for syllable in prompt.target.syllables]
     card = prompt.to_json() | {"name": name, "picture": word.picture, "tones": tones}
-    return card | {"melody": list(map(_path, card["melody"], tones))}
+    return card | {"melody": list(map(_path, card["melody"], tones, strict=False))}
 
 
 def _path(contour: dict[str, Any], tone: int) -> dict[str, Any]:

@@ -52,7 +52,7 @@ class Round(Base):
     earned: Mapped[bool] = mapped_column(default=False)  # Enough was tried for a sticker.
     created_at: Mapped[CreatedAt]
 
-    turns: Mapped[list["Turn"]] = relationship(order_by="Turn.created_at", passive_deletes=True)
+    turns: Mapped[list[Turn]] = relationship(order_by="Turn.created_at", passive_deletes=True)
 
 
 class Turn(Base):

@@ -51,7 +51,7 @@ class Play:
     shows_pitch = True
 
     @classmethod
-    def from_json(cls, message: object) -> "Play":
+    def from_json(cls, message: object) -> Play:
         """Check what the browser sent, before any audio is taken."""
         match message:
             case {"id": str(id_), "prompt": {"round": str(), "step": int(position)} as ref}:

@@ -48,7 +48,7 @@ def words() -> dict[str, Any]:
     return preview(reading, summary, partial(_word, str(get_locale())))
 
 
-def counted_reading(read: Callable[[str], Reading[T]]) -> Reading[T]:
+def counted_reading[T](read: Callable[[str], Reading[T]]) -> Reading[T]:
     """Read the posted text, within the limit on rows for one address."""
     _count(1)
     reading = read(request.form["text"])
@@ -74,7 +74,7 @@ def _word(_language: str, entry: WordEntry) -> dict[str, Any]:
     }
 
 
-def preview(
+def preview[T](
     reading: Reading[T], summary: str, shown: Callable[[T], dict[str, Any]]
 ) -> dict[str, Any]:
     """The first rows, and every later one that is flagged."""

@@ -32,7 +32,7 @@ class Submission:
     utc_offset_min: int
 
     @classmethod
-    def from_json(cls, message: object) -> "Submission":
+    def from_json(cls, message: object) -> Submission:
         """Check what the browser sent."""
         match message:
             case {"id": str(id_), "prompt": ref, **rest} if RECORDING_ID.fullmatch(id_):

@@ -24,7 +24,7 @@ class Ellipse:
     covariance: Doubles
 
     @classmethod
-    def around(cls, points: Doubles) -> "Ellipse":
+    def around(cls, points: Doubles) -> Ellipse:
         """From a row for each token."""
         return cls(points.mean(0), np.cov(points.T) + BLUR_ST**2 * np.eye(2))
 
@@ -32,7 +32,7 @@ class Ellipse:
         """How many of the points lie inside."""
         return int(np.sum(_distances(points - self.centre, self.covariance) <= REACH_SD))
 
-    def distance(self, other: "Ellipse") -> float:
+    def distance(self, other: Ellipse) -> float:
         """Between the centres, in their shared standard deviation along that direction."""
         gap = (self.centre - other.centre)[None]
         return float(_distances(gap, (self.covariance + other.covariance) / 2)[0])

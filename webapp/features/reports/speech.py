@@ -80,16 +80,16 @@ class Speech:
         self.accuracy = Share.of(s.correct for s in self.said)
         self.pitched = [s for s in self.said if s.has_pitch]
 
-    def of_tone(self, *tones: int) -> "Speech":
+    def of_tone(self, *tones: int) -> Speech:
         """The part in which these were asked for."""
         return Speech(s for s in self.said if s.tone in tones)
 
-    def elicited(self, how: Elicitation) -> "Speech":
+    def elicited(self, how: Elicitation) -> Speech:
         """The part that was named, or the part that was imitated."""
         return Speech(s for s in self.said if s.elicitation == how)
 
     @cached_property
-    def by_tone(self) -> dict[int, "Speech"]:
+    def by_tone(self) -> dict[int, Speech]:
         """The part in each tone that has any."""
         return {tone: part for tone in FULL_TONES if (part := self.of_tone(tone)).said}
 
@@ -114,7 +114,7 @@ class Speech:
         return Confusions(Counter((s.tone, s.measured.heard) for s in self.said))
 
     @cached_property
-    def judged(self) -> "Speech":
+    def judged(self) -> Speech:
         """The part that the clinician judged blind."""
         return Speech(s for s in self.said if s.measured.clinician_heard is not None)
 
@@ -161,7 +161,7 @@ class Speech:
         return ToneSpace({tone: ends_st[tones == tone] for tone in FULL_TONES})
 
     @cached_property
-    def moving(self) -> "Speech":
+    def moving(self) -> Speech:
         """The part in which the pitch is meant to move."""
         return self.of_tone(2, 3, 4)
 

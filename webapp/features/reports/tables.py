@@ -34,7 +34,7 @@ class ReferenceGroup(Base):
     hits: Mapped[dict[str, Any]]
     weights: Mapped[dict[str, Any] | None]  # A Perceptron's arrays, once training has ended.
 
-    members: Mapped[list["ReferenceMember"]] = relationship(
+    members: Mapped[list[ReferenceMember]] = relationship(
         order_by="ReferenceMember.visit_id", cascade="all, delete-orphan", passive_deletes=True
     )
 
@@ -44,7 +44,7 @@ class ReferenceGroup(Base):
         return self.size - len(self.hits) + (self.weights is None)
 
     @property
-    def left_out(self) -> dict["ReferenceMember", Share]:
+    def left_out(self) -> dict[ReferenceMember, Share]:
         """Once trained: each member, as recognised by the network that never heard them."""
         return {m: Share(self.hits[m.visit_id], len(m.tones)) for m in self.members}
 

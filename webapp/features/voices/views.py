@@ -95,6 +95,6 @@ def _voices() -> list[Voice]:
 def _prompt(text: str) -> Prompt:
     try:
         ref = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         abort(400)
     return find_prompt(ref)

@@ -32,12 +32,12 @@ class Perceptron:
         by_output = np.einsum("op,nu->nopu", np.eye(outputs), _with_ones(activity))
         return np.hstack([by.reshape(len(rows) * outputs, -1) for by in (by_hidden, by_output)])
 
-    def with_weights(self, weights: Doubles) -> "Perceptron":
+    def with_weights(self, weights: Doubles) -> Perceptron:
         """A network of this size with other weights, in the order of the Jacobian's columns."""
         hidden, output = np.split(weights, [self.hidden.size])
         return Perceptron(hidden.reshape(self.hidden.shape), output.reshape(self.output.shape))
 
-    def unscaled(self, mean: Reals, spread: Reals) -> "Perceptron":
+    def unscaled(self, mean: Reals, spread: Reals) -> Perceptron:
         """The network for raw inputs, given that this one takes (inputs - mean) / spread."""
         weights = self.hidden[:, :-1] / spread
         bias = self.hidden[:, -1] - weights @ mean

@@ -34,7 +34,7 @@ class SpokenWord:
     wanted: Floats
 
     @classmethod
-    def of(cls, recorded: Utterance) -> "SpokenWord | None":
+    def of(cls, recorded: Utterance) -> SpokenWord | None:
         """The example in a recording; None if it hesitates or has no sure pitch."""
         utterance = recorded.part(0, len(recorded.tones), margin=MARGIN_STEPS)
         spans, track = utterance.spans, utterance.track
@@ -68,7 +68,7 @@ class SpokenWord:
         scaled_s = sum(said.edges_s[-1] - said.edges_s[edge] for said in self.syllables)
         return len(self.levels) + math.ceil((scale - 1) * scaled_s / HOP_S)
 
-    def hurried(self, scale: float) -> "SpokenWord":
+    def hurried(self, scale: float) -> SpokenWord:
         """The word with its rimes `scale` times as long. Onsets change less, as in speech."""
         old_s = np.append(0, [said.edges_s[[0, 1, -1]] for said in self.syllables])
         lengths_s = np.diff(old_s, prepend=0, append=(len(self.levels) - 1) * HOP_S)
