@@ -67,10 +67,14 @@ export async function fetchReadings(/** @type {string} */ text) {
   return (await request(`readings?${new URLSearchParams({ text })}`)).prompts;
 }
 
-/** @returns {Promise<import("./types.js").Voices>} */
-export function fetchVoices(/** @type {import("./types.js").Prompt} */ { ref }, slow = false) {
-  const query = { prompt: JSON.stringify(ref), speed: slow ? "slow" : "normal" };
-  return request(`voices?${new URLSearchParams(query)}`);
+/**
+ * @param {Pick<import("./types.js").Prompt, "ref">} prompt
+ * @param {{speed: "normal"|"slow", centre_st?: number, span_st?: number}} manner
+ * @returns {Promise<import("./types.js").ModelRecording>}
+ */
+export async function fetchModel({ ref }, manner) {
+  const query = new URLSearchParams({ prompt: JSON.stringify(ref), ...manner });
+  return (await request(`voices?${query}`)).recording;
 }
 
 /**

@@ -1,80 +1,77 @@
-/** The best sound there is of a prompt: a recording, the device's own voice, or a hum. */
+/** The model of a prompt: a teacher's or a native's recording, or else the built-in voice. */
 
-import { fetchVoices } from "./api.js";
-import { fromBase64 } from "./audio/pcm.js";
-import { hum, play, speak, whenLoaded } from "./audio/player.js";
+import { fetchModel } from "./api.js";
+import { excerpt, fromBase64, SAMPLE_RATE } from "./audio/pcm.js";
+import { play, whenLoaded } from "./audio/player.js";
 import { _ } from "./i18n.js";
-import { savedVoice, UNKNOWN_VOICE } from "./voice.js";
 
-const SLOW_RATE = 0.55;
-const SPEECH_RATE = 0.85;
-const MANDARIN = /^(cmn|zh(?!.*(HK|MO|yue)))\b/i;
-const NO_VOICES = { recording: null, speakable: "" };
-
-/** A voice that is not local would send the word to its maker's server. */
-function deviceVoice() {
-  const voices = window.speechSynthesis?.getVoices() ?? [];
-  const usable = voices.filter(
-    ({ lang, localService }) => localService && MANDARIN.test(lang.replaceAll("_", "-")),
-  );
-  return usable.find(({ lang }) => /CN/.test(lang)) ?? usable[0];
-}
-deviceVoice(); // Browsers list their voices only some time after the first request.
+/** @type {Record<"woman"|"man"|"child", import("./types.js").VoiceProfile>} Built-in ranges. */
+export const VOICES = JSON.parse(document.querySelector("meta[name=built-in-voices]").content);
 
 export class Model {
   #prompt;
-  #options;
-  #normal;
+  #range;
+  /** @type {Record<string, Promise<import("./types.js").ModelRecording|Error>>} By speed. */
+  #loads = {};
+  /** The load that was asked for last. */
+  #latest;
 
   /**
-   * @param {Pick<import("./types.js").Prompt, "ref"|"melody">} prompt
-   * @param {object} [options]
-   * @param {boolean} [options.synthetic] False rules out the device's voice, which nothing checks.
-   * @param {import("./types.js").VoiceProfile} [options.range] For the hum; else the speaker's own.
+   * @param {Pick<import("./types.js").Prompt, "ref">} prompt
+   * @param {{range?: {centre_st: number, span_st: number}}} [options] For the built-in voice.
    */
-  constructor(prompt, { synthetic = true, range } = {}) {
+  constructor(prompt, { range } = {}) {
     this.#prompt = prompt;
-    this.#options = { synthetic, range };
-    this.#normal = this.#load(false);
+    this.#range = range && { centre_st: range.centre_st, span_st: range.span_st };
+    this.#load("normal");
   }
 
-  /** What will be heard, with its credit. */
+  /** Whose voice it is, or null if it could not be loaded. */
+  async kind() {
+    return (await this.#latest).kind ?? null;
+  }
+
+  /** Whose voice it is, in words, or why there is no sound. */
   async label() {
-    return this.#best(await this.#normal, 1).label;
-  }
-
-  /** Resolves when it ends or is silenced. Slow playback keeps the pitch. */
-  play({ slow = false } = {}) {
-    const loading = slow ? this.#load(true) : this.#normal;
-    return whenLoaded(loading, (voices) => this.#best(voices, slow ? SLOW_RATE : 1).sound());
-  }
-
-  /** The hum needs no server, so there is always something to hear. */
-  #load(slow) {
-    return fetchVoices(this.#prompt, slow).catch(() => NO_VOICES);
-  }
-
-  /** @param {import("./types.js").Voices} voices @param {number} rate */
-  #best({ recording, speakable }, rate) {
-    if (recording) {
-      const labels = {
-        teacher: _("Model: your teacher, %(credit)s.", recording),
-        own: _("Model: your own recording."),
-        native: _("Model: a native speaker, %(credit)s.", recording),
-      };
-      return { label: labels[recording.kind], sound: () => play(fromBase64(recording.pcm)) };
-    }
-    const voice = this.#options.synthetic && speakable && deviceVoice();
-    if (voice) {
-      return {
-        label: _("Model: this device’s synthetic voice."),
-        sound: () => speak(speakable, voice, SPEECH_RATE * rate),
-      };
-    }
-    const range = this.#options.range ?? savedVoice() ?? UNKNOWN_VOICE;
+    const recording = await this.#latest;
+    if (recording instanceof Error) return recording.message;
     return {
-      label: _("Model: the melody, hummed."),
-      sound: () => hum(this.#prompt.melody, range, rate),
-    };
+      teacher: _("Model: your teacher, %(credit)s.", recording),
+      own: _("Model: your own recording."),
+      native: _("Model: a native speaker, %(credit)s.", recording),
+      "built-in": _("Model: the built-in voice."),
+    }[recording.kind];
+  }
+
+  /**
+   * Play it, and wait until it ends or is silenced.
+   * @param {object} [options]
+   * @param {boolean} [options.slow] Slow speech keeps its pitch.
+   * @param {{start: number, end: number}} [options.syllables] Only these, if their times are known.
+   * @param {(sound: {seconds: number, times_s: number[][]|null}) => void} [options.onStart]
+   * @returns {Promise<boolean>} Whether it could be loaded.
+   */
+  async play({ slow = false, syllables, onStart } = {}) {
+    const loading = this.#load(slow ? "slow" : "normal");
+    await whenLoaded(loading, async ({ pcm: base64, times_s }) => {
+      if (!base64) return;
+      const whole = fromBase64(base64);
+      const times = syllables ? times_s?.slice(syllables.start, syllables.end) : null;
+      const pcm = times ? excerpt(whole, times[0][0], times.at(-1)[1]) : whole;
+      const ended = play(pcm);
+      onStart?.({ seconds: pcm.length / SAMPLE_RATE, times_s: times ? null : times_s });
+      await ended;
+    });
+    return !((await loading) instanceof Error);
+  }
+
+  /** A failure is not kept, so the next playing asks again. */
+  #load(speed) {
+    this.#loads[speed] ??= fetchModel(this.#prompt, { speed, ...this.#range }).catch((error) => {
+      delete this.#loads[speed];
+      return error;
+    });
+    this.#latest = this.#loads[speed];
+    return this.#latest;
   }
 }

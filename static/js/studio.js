@@ -157,13 +157,13 @@ export class Studio {
         return whenLoaded(asked, ({ pcm }) => play(fromBase64(pcm)));
       },
     };
-    this.#nameModel();
     button.classList.add("playing");
     await sounds[name]().catch((error) => this.#notify(error.message));
+    this.#nameModel();
     button.classList.remove("playing");
   }
 
-  /** Asked again at each playing, since a device may list its voices late. */
+  /** Asked again at each playing, since a sound that failed to load may have come. */
   async #nameModel() {
     const model = this.#model;
     const label = await model.label();

@@ -18,9 +18,11 @@
  * @property {string|null} picture Its address.
  * @property {Contour[]} melody
  *
- * @typedef {object} Voices What the server has for hearing a prompt.
- * @property {{kind: "teacher"|"own"|"native", credit: string, pcm: string}|null} recording
- * @property {string} speakable Characters that a synthetic voice will read rightly, or "".
+ * @typedef {object} ModelRecording
+ * @property {"teacher"|"own"|"native"|"built-in"} kind
+ * @property {string} credit
+ * @property {string} pcm In base64.
+ * @property {[number, number][]|null} times_s Each syllable's start and end.
  *
  * @typedef {{characters: string, phonetic: string}} Word
  * @typedef {{id: string, title: string, size: number, first: number, items: Word[]}} SetPage

@@ -10,7 +10,7 @@ import { request } from "./api.js";
  */
 const SCALE = JSON.parse(document.querySelector("meta[name=chao-scale]").content);
 
-/** @type {VoiceProfile} For the hum and the live trace, until someone has spoken. */
+/** @type {VoiceProfile} For the live trace, until someone has spoken. */
 export const UNKNOWN_VOICE = SCALE.unknown_voice;
 
 /** @type {VoiceProfile|null} */

@@ -34,7 +34,7 @@ def test_hands_free_gives_up_when_nobody_speaks(room):
     room.keyboard.press("h")
     for _ in range(3):
         button(room, "Stop").click()
-        expect(room.locator(".notice")).to_be_visible()
+        expect(room.locator("main .notice")).to_be_visible()
     expect(room.get_by_text("Hands-free stopped")).to_be_visible()
     expect(room.get_by_role("switch")).not_to_be_checked()
 
@@ -43,7 +43,7 @@ def test_a_whisper_ends_by_itself_and_a_pause_does_not(room, clip):
     room.goto("/?text=ma3 ma4")
     button(room, "Record").click()
     speak(room, whispered(clip("ma1 ma5")))
-    expect(room.locator(".notice")).to_contain_text("whispered", timeout=10_000)
+    expect(room.locator("main .notice")).to_contain_text("whispered", timeout=10_000)
     button(room, "Try again").click()
     speak(room, np.concatenate([clip("ma3"), silence(0.6), clip("ma4")]))
     expect(room.locator(".syllables li")).to_have_count(2)

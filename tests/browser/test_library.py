@@ -14,7 +14,7 @@ def test_a_lesson_leads_into_practice(room, clip):
     room.get_by_role("link", name="The neutral tone").click()
     room.wait_for_load_state()  # The buttons are drawn before their script has run.
     button(room, "Hear 妈妈").click()
-    expect(room.get_by_role("status")).to_have_text("Model: the melody, hummed.")
+    expect(room.get_by_role("status")).to_have_text("Model: the built-in voice.")
     room.get_by_role("link", name="Practise this").click()
     expect(room.locator(".headword")).to_have_text("妈妈")
     button(room, "Record").click()

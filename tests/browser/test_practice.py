@@ -47,7 +47,7 @@ def expect_verdicts(page, *verdicts):
 
 
 def expect_notice(page, text):
-    expect(page.locator(".notice")).to_contain_text(text)
+    expect(page.locator("main .notice")).to_contain_text(text)
 
 
 def saved_voice(page):
@@ -102,7 +102,7 @@ def test_silence_gets_a_reason_and_no_verdict_and_can_be_retried(page, say):
     expect(button(page, "Stop")).to_be_visible()
     page.keyboard.press("Escape")
     expect(button(page, "Record")).to_be_visible()
-    expect(page.locator(".notice")).to_have_count(0)
+    expect(page.locator("main .notice")).to_have_count(0)
 
 
 @pytest.mark.parametrize("server_gone", [False, True])

@@ -12,15 +12,6 @@ from webapp.mandarin.target import parse_target
 from webapp.scoring.scorer import score
 
 pytestmark = [pytest.mark.browser, pytest.mark.learner]
-DEVICE_VOICES = """(voices) => {
-  window.readAloud = [];
-  window.SpeechSynthesisUtterance = function (text) { this.text = text; };
-  speechSynthesis.getVoices = () => voices;
-  speechSynthesis.speak = ({ text, voice, rate, onend }) => {
-    readAloud.push({ text, voice: voice.name, rate });
-    setTimeout(onend);
-  };
-}"""
 
 
 def test_a_guest_hears_their_own_voice_corrected_by_keyboard(room, clip):
@@ -54,27 +45,15 @@ def test_the_models_sound_is_never_judged(room):
     room.keyboard.press("m")
     room.wait_for_timeout(1000)
     button(room, "Stop").click()
-    expect(room.locator(".notice")).to_contain_text(re.compile("silent|too quiet"))
+    expect(room.locator("main .notice")).to_contain_text(re.compile("silent|too quiet"))
 
 
-def test_only_a_local_mandarin_voice_is_used_and_only_for_a_sure_reading(new_page):
-    remote = {"name": "cloud", "lang": "zh-CN", "localService": False}
-    cantonese = {"name": "hk", "lang": "zh-HK", "localService": True}
-    local = {"name": "here", "lang": "zh_TW", "localService": True}
-
-    def visit(text, *voices):
-        page = new_page()
-        page.goto(f"/?text={text}")
-        expect(page.locator("[data-part=source]")).to_contain_text("hummed")
-        page.evaluate(DEVICE_VOICES, list(voices))
-        button(page, "Slowly").click()
-        expect(button(page, "Slowly")).not_to_contain_class("playing")
-        return page
-
-    assert visit("妈妈", remote, cantonese).evaluate("readAloud") == []
-    assert visit("东西 dong1 xi1", local).evaluate("readAloud") == []
-    page = visit("妈妈", remote, cantonese, local)
-    [spoken] = page.evaluate("readAloud")
-    assert (spoken["text"], spoken["voice"]) == ("妈妈", "here")
-    assert spoken["rate"] < 0.6
-    expect(page.locator("[data-part=source]")).to_contain_text("synthetic")
+def test_a_model_that_did_not_load_says_why_and_plays_at_the_next_press(room):
+    room.route("**/api/voices?*", lambda route: route.abort())
+    room.goto("/?text=你的名字是什么")
+    source = room.locator("[data-part=source]")
+    expect(source).to_contain_text("cannot be reached")
+    room.unroute_all()
+    button(room, "Model").click()
+    expect(source).to_have_text("Model: the built-in voice.")
+    room.wait_for_function("() => soundsPlayed === 1")

@@ -7,14 +7,13 @@ from flask import url_for
 
 from webapp.drills.sources import find_set
 from webapp.mandarin import hanzi, lexicon
+from webapp.mandarin.carriers import with_carrier
 from webapp.mandarin.drill import DrillSet
-from webapp.mandarin.target import Target, readings
+from webapp.mandarin.target import MAX_TEXT_LENGTH, Target, readings
 from webapp.messages import N_, InputError
 from webapp.scoring.melody import target_melody
 from webapp.web.errors import MALFORMED
 from webapp.web.writing import written
-
-MAX_TEXT_LENGTH = 200
 
 
 @dataclass(frozen=True)
@@ -60,13 +59,18 @@ def set_prompts(drill_set: DrillSet, first: int, count: int) -> list[Prompt]:
 
 
 def typed_prompts(text: str) -> list[Prompt]:
-    """Each reading of typed text, commonest first."""
+    """Each reading of typed text, commonest first. A lone particle comes in its carrier word."""
     if len(text) > MAX_TEXT_LENGTH:
         raise InputError(N_("That is too long. Type a word or a short phrase."))
     return [
         Prompt({"text": text, "reading": index}, target, _meaning(target))
-        for index, target in enumerate(readings(text))
+        for index, target in enumerate(map(with_carrier, readings(text)))
     ]
+
+
+def typed_prompt(target: Target) -> Prompt:
+    """The prompt that typing this very reading gives."""
+    return typed_prompts(target.text)[0]
 
 
 def _meaning(target: Target) -> str:

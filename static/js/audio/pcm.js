@@ -4,10 +4,23 @@ export const SAMPLE_RATE = 16_000;
 export const CHUNK_SAMPLES = 1600;
 export const MAX_SAMPLES = 30 * SAMPLE_RATE;
 export const FULL_SCALE = 32_768;
+const FADE_SAMPLES = 0.03 * SAMPLE_RATE; // The fade in is a quarter of this, to spare a consonant.
 
 /** @param {string} base64 */
 export function fromBase64(base64) {
   return new Int16Array(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)).buffer);
+}
+
+/**
+ * A stretch cut out of running speech, faded at both ends so that it does not click.
+ * @param {Int16Array} pcm
+ * @param {number} startS
+ * @param {number} endS
+ */
+export function excerpt(pcm, startS, endS) {
+  const part = pcm.slice(Math.max(startS, 0) * SAMPLE_RATE, endS * SAMPLE_RATE + FADE_SAMPLES / 2);
+  const gain = (at) => Math.min((4 * at) / FADE_SAMPLES, (part.length - at) / FADE_SAMPLES, 1);
+  return part.map((sample, at) => sample * gain(at));
 }
 
 /** @param {Int16Array} pcm */

@@ -1,4 +1,4 @@
-/** Plays one sound at a time: a recording, a melody as a hum, or the device's own voice. */
+/** Plays one sound at a time: speech, or a melody that has no words. */
 
 import { toHz } from "../voice.js";
 import { audioContext } from "./context.js";
@@ -11,9 +11,8 @@ const HUM_VOLUME = 0.35;
 const FADE_S = 0.012;
 // A chunk from the microphone holds sound from before it arrives.
 const ECHO_MS = 200 + (1000 * CHUNK_SAMPLES) / SAMPLE_RATE;
-const LONGEST_SPEECH_MS = 15_000;
 
-/** @type {{stop: () => void}|undefined} */
+/** @type {AudioScheduledSourceNode|undefined} */
 let sounding;
 let turn = 0;
 let quietAt = 0;
@@ -42,32 +41,6 @@ export async function whenLoaded(loading, sound) {
   const asked = turn;
   const loaded = await loading;
   if (turn === asked) await sound(loaded);
-}
-
-/**
- * Read characters aloud. Resolves when they end or are silenced.
- * @param {string} text
- * @param {SpeechSynthesisVoice} voice
- * @param {number} rate
- */
-export function speak(text, voice, rate) {
-  const utterance = Object.assign(new SpeechSynthesisUtterance(text), { voice, rate });
-  utterance.lang = voice.lang;
-  return occupy((ended) => {
-    const stop = () => {
-      speechSynthesis.cancel();
-      end();
-    };
-    // Some engines never report the end.
-    const watchdog = setTimeout(stop, LONGEST_SPEECH_MS);
-    const end = () => {
-      clearTimeout(watchdog);
-      ended();
-    };
-    utterance.onend = utterance.onerror = end;
-    speechSynthesis.speak(utterance);
-    return { stop };
-  });
 }
 
 /**
@@ -117,22 +90,12 @@ export function hum(melody, voice, rate = 1) {
 }
 
 /** @param {AudioScheduledSourceNode} source */
-function start(source) {
-  return occupy((ended) => {
-    source.addEventListener("ended", ended);
-    source.start();
-    return source;
-  });
-}
-
-/** @param {(ended: () => void) => {stop: () => void}} begin */
-async function occupy(begin) {
+async function start(source) {
   silence();
-  let sound;
-  await new Promise((resolve) => {
-    sound = sounding = begin(resolve);
-  });
-  release(sound);
+  sounding = source;
+  source.start();
+  await new Promise((resolve) => source.addEventListener("ended", resolve));
+  release(source);
 }
 
 function release(sound) {

@@ -7,7 +7,7 @@ import { ContourChart } from "../chart.js";
 import { html, notice } from "../elements.js";
 import { _ } from "../i18n.js";
 import { onShortcut } from "../keys.js";
-import { Model } from "../model.js";
+import { Model, VOICES } from "../model.js";
 import { outbox, post } from "../outbox.js";
 import { promptLines } from "../prompt.js";
 import { verdictMark } from "../result.js";
@@ -16,6 +16,8 @@ import { verdictMark } from "../result.js";
  * @typedef {import("../types.js").Prompt} Prompt
  * @typedef {{prompt: Prompt, answer: number, contrasts: Prompt[], chosen?: number}} Question
  */
+
+const VARIATION_ST = 1.5;
 
 const find = (selector) => document.querySelector(selector);
 const chart = new ContourChart(find(".chart-frame"));
@@ -26,7 +28,9 @@ let questions = [];
 let at = 0;
 /** @type {Model} */
 let model;
-let voicing;
+/** @type {{centre_st: number, span_st: number}} */
+let range;
+let speakers = 0;
 
 const choices = () => [...document.querySelectorAll(`[data-drill="${drill}"] .choice`)];
 const answered = () => questions[at].chosen !== undefined;
@@ -52,12 +56,10 @@ async function start(name) {
   ask(0);
 }
 
-async function ask(index) {
+function ask(index) {
   at = index;
-  // Another range each time, so that the shape has to be heard and not the note.
-  const range = { centre_st: 7 + 8 * Math.random(), span_st: 9 + 4 * Math.random(), syllables: 0 };
-  voicing = { synthetic: false, range };
-  model = new Model(questions[at].prompt, voicing);
+  range = anotherRange();
+  model = new Model(questions[at].prompt, { range });
   find("#position").textContent = _("%(number)s of %(total)s", {
     number: at + 1,
     total: questions.length,
@@ -69,15 +71,28 @@ async function ask(index) {
   find("#verdict").replaceChildren();
   find("#answer").hidden = find("#next").hidden = true;
   find("#again").focus({ preventScroll: true });
-  model.play();
-  find("#source").textContent = await model.label();
+  hear(model);
+}
+
+/** @param {Model} sound */
+async function hear(sound, options) {
+  sound.play(options);
+  find("#source").textContent = await sound.label();
+}
+
+/** A woman, a man and a child take turns, so that the shape has to be heard and not the note. */
+function anotherRange() {
+  const ranges = Object.values(VOICES);
+  const { centre_st, span_st } = ranges[speakers++ % ranges.length];
+  const varied = (semitones) => semitones + VARIATION_ST * (2 * Math.random() - 1);
+  return { centre_st: varied(centre_st), span_st: varied(span_st) };
 }
 
 function choose(index) {
   const question = questions[at];
   if (answered()) {
     const other = question.contrasts[index];
-    if (other) new Model(other, voicing).play();
+    if (other) hear(new Model(other, { range }));
     reveal(other ?? question.prompt);
     return;
   }
@@ -102,7 +117,7 @@ function choose(index) {
   reveal(question.prompt);
   find("#next").hidden = false;
   find("#next").focus();
-  if (verdict === "wrong") model.play();
+  if (verdict === "wrong") hear(model);
 }
 
 /** @param {Question} question */
@@ -145,8 +160,8 @@ for (const button of document.querySelectorAll("[data-start]")) {
 for (const button of document.querySelectorAll(".choice")) {
   button.addEventListener("click", () => choose(choices().indexOf(button)));
 }
-find("#again").addEventListener("click", () => model.play());
-find("#slow").addEventListener("click", () => model.play({ slow: true }));
+find("#again").addEventListener("click", () => hear(model));
+find("#slow").addEventListener("click", () => hear(model, { slow: true }));
 find("#next").addEventListener("click", () => (at + 1 < questions.length ? ask(at + 1) : finish()));
 find("#another").addEventListener("click", () => start(drill));
 

@@ -1,4 +1,4 @@
-"""Installing native voices, from folders and from a server on this machine, and playing them."""
+"""The model's sound, and installing native voices from folders and from a local server."""
 
 import base64
 import json
@@ -17,6 +17,7 @@ from werkzeug.serving import make_server
 
 from tests.support.browsing import check_page
 from tests.support.harness import silence, vowel, wav
+from webapp.audio import SAMPLE_RATE
 from webapp.audio.pcm import from_pcm
 from webapp.audio.pitch import to_semitones, track_pitch
 from webapp.commands.voices import voices
@@ -24,7 +25,9 @@ from webapp.drills.tables import Attempt
 from webapp.features.voices import sources
 from webapp.features.voices.installing import claim, install
 from webapp.mandarin.lexicon import Word
+from webapp.mandarin.target import parse_target
 from webapp.messages import InputError
+from webapp.scoring.scorer import score
 from webapp.storage.database import db
 
 SOUND = wav(vowel(0.3))
@@ -41,9 +44,18 @@ def fill(folder, files):
     return folder
 
 
-def hear(client, text, speed="normal"):
-    query = {"prompt": json.dumps({"text": text, "reading": 0}), "speed": speed}
-    return client.get("/api/voices", query_string=query).json
+def ask(client, text, **manner):
+    query = {"prompt": json.dumps({"text": text, "reading": 0}), **manner}
+    return client.get("/api/voices", query_string=query)
+
+
+def hear(client, text, **manner):
+    recording = ask(client, text, **manner).json["recording"]
+    return recording | {"samples": from_pcm(base64.b64decode(recording["pcm"]))}
+
+
+def pitch_st(recording):
+    return np.nanmedian(to_semitones(track_pitch(recording["samples"]).f0_hz))
 
 
 @pytest.fixture
@@ -126,28 +138,39 @@ def test_a_folder_is_read_as_people_name_files_and_can_be_removed(tmp_path):
 def test_a_recording_is_a_model_only_for_a_reading_that_it_passes(client, clip, tmp_path):
     files = {"ma4.wav": "ma4", "ma2.wav": "ma4", "飞机.wav": "fei1 ji1", "行.wav": "xing2"}
     folder = fill(tmp_path / "voice", {name: wav(clip(said)) for name, said in files.items()})
-    assert hear(client, "骂")["recording"] is None
+    assert hear(client, "骂")["kind"] == "built-in"
     run("add", folder, "--credit", "A speaker")
     for text in ("骂", "ma4", "飞机", "飛機"):
-        assert hear(client, text)["recording"]["credit"] == "A speaker"
+        assert hear(client, text)["credit"] == "A speaker"
     for text in ("ma2", "飞机 fei1 ji4", "行 hang2"):
-        assert hear(client, text)["recording"] is None
+        assert hear(client, text)["kind"] == "built-in"
 
-    normal, slow = (
-        from_pcm(base64.b64decode(hear(client, "骂", speed)["recording"]["pcm"]))
-        for speed in ("normal", "slow")
+    normal, slow = (hear(client, "骂", speed=speed) for speed in ("normal", "slow"))
+    assert len(slow["samples"]) > 1.4 * len(normal["samples"])
+    assert pitch_st(slow) == pytest.approx(pitch_st(normal), abs=0.3)
+    for heard in (normal, slow):
+        [(start_s, end_s)] = heard["times_s"]
+        assert 0 <= start_s < 0.3 < end_s <= len(heard["samples"]) / SAMPLE_RATE + 0.02
+
+
+def test_the_built_in_voice_says_the_line_that_the_chart_draws(client):
+    text = "你的名字是什么"
+    normal, slow = hear(client, text), hear(client, text, speed="slow")
+    assert normal["kind"] == "built-in"
+    assert score(normal["samples"], parse_target(text)).accepted
+    drawn = client.get("/api/readings", query_string={"text": text}).json["prompts"][0]["melody"]
+    delays_s = np.array(normal["times_s"])[:, 1] - [contour["end_s"] for contour in drawn]
+    assert np.ptp(delays_s) < 0.005
+    assert len(slow["samples"]) > 1.2 * len(normal["samples"])
+    assert pitch_st(slow) == pytest.approx(pitch_st(normal), abs=1)
+
+
+def test_the_built_in_voice_keeps_to_a_human_range(client):
+    low, usual, high = (
+        pitch_st(hear(client, "ma1", centre_st=centre_st)) for centre_st in (-900, 15, 900)
     )
-    assert len(slow) > 1.6 * len(normal)
-    pitch_st = [np.nanmedian(to_semitones(track_pitch(x).f0_hz)) for x in (normal, slow)]
-    assert pitch_st[1] == pytest.approx(pitch_st[0], abs=0.3)
-
-
-@pytest.mark.parametrize(
-    ("text", "speakable"),
-    [("妈妈", "妈妈"), ("ma1", ""), ("东西", ""), ("好 hao4", ""), ("行 hang2", "")],
-)
-def test_a_synthetic_voice_gets_only_what_it_cannot_misread(client, text, speakable):
-    assert hear(client, text)["speakable"] == speakable
+    assert (usual - low, high - usual) == pytest.approx((11, 6.5), abs=0.5)
+    assert ask(client, "ma1", span_st="nan").status_code == 400
 
 
 def test_a_correction_stores_nothing_and_refuses_silence(app, client, clip):

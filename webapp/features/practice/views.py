@@ -4,10 +4,11 @@ from typing import Any
 
 from flask import Blueprint, Flask, render_template, request
 
-from webapp.drills.prompt import MAX_TEXT_LENGTH, find_prompt, typed_prompts
+from webapp.drills.prompt import find_prompt, typed_prompts
 from webapp.drills.sources import OWN_GROUP, find_set, own_sets, shown_title
 from webapp.features.practice import recordings
 from webapp.mandarin.sets import builtin_groups
+from webapp.mandarin.target import MAX_TEXT_LENGTH
 from webapp.web.writing import headword
 
 WORDS_ON_PAGE = 50

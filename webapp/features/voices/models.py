@@ -1,6 +1,6 @@
-"""The recording to play as the model for a prompt, and what a synthetic voice may read instead."""
+"""The speech to play as the model for a prompt: a person's recording, or the built-in voice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
 from typing import Literal
 
@@ -17,23 +17,37 @@ from webapp.drills.prompt import Prompt
 from webapp.drills.tables import ListRecording
 from webapp.features.voices.tables import NativeRecording, Voice
 from webapp.mandarin import hanzi, lexicon
-from webapp.mandarin.target import Target, readings
-from webapp.messages import InputError
+from webapp.mandarin.target import Target
 from webapp.scoring.result import Result
+from webapp.scoring.voice import VoiceProfile
 from webapp.server.scoring_pool import score, scoring_pool
 from webapp.storage.database import db
+from webapp.synthesis.speech import SLOW, WOMAN, speak
 
-MARGIN_S = 0.15
-SLOW_RATE = 0.55
+MARGIN_S = 0.15  # Kept around the speech, for its first burst and its dying away.
 
 
 @dataclass(frozen=True)
 class ModelRecording:
-    """Someone saying the prompt well."""
+    """The prompt, said well. `times_s` has each syllable's start and end, if they are known."""
 
-    kind: Literal["teacher", "own", "native"]
+    kind: Literal["teacher", "own", "native", "built-in"]
     credit: str
     samples: Floats
+    times_s: list[tuple[float, float]] | None = None
+
+
+def model_recording(
+    prompt: Prompt, *, voice: VoiceProfile = WOMAN, slow: bool = False
+) -> ModelRecording:
+    """The set maker's recording, or else a native's, or else the built-in voice in this range.
+
+    Slow speech keeps its pitch.
+    """
+    if found := list_recording(prompt) or native_recording(prompt):
+        return _slowed(found) if slow else found
+    speech = scoring_pool.call(speak, prompt.target, voice=voice, pace=SLOW if slow else 1)
+    return ModelRecording("built-in", "", speech.samples, speech.times_s)
 
 
 def list_recording(prompt: Prompt) -> ModelRecording | None:
@@ -44,7 +58,10 @@ def list_recording(prompt: Prompt) -> ModelRecording | None:
         return None
     flac, maker = row
     kind: Literal["own", "teacher"] = "own" if maker.id == visitor().id else "teacher"
-    return ModelRecording(kind, maker.name, decode(BytesIO(flac)))
+    samples = decode(BytesIO(flac))
+    # The times serve only to play one word of several.
+    times_s = _times_s(score(samples, prompt.target)) if len(prompt.target.words) > 1 else None
+    return ModelRecording(kind, maker.name, samples, times_s)
 
 
 def native_recording(prompt: Prompt) -> ModelRecording | None:
@@ -63,36 +80,34 @@ def native_recording(prompt: Prompt) -> ModelRecording | None:
         samples = decode(BytesIO(audio or b""))
         result = score(samples, target)
         if result.accepted:
-            return ModelRecording("native", credit, spoken_part(samples, result))
+            times_s = _times_s(result, _start_s(result))
+            return ModelRecording("native", credit, spoken_part(samples, result), times_s)
     return None
 
 
 def spoken_part(samples: Floats, result: Result) -> Floats:
     """A scored recording without the wait before and after."""
-    start = max(round((result.syllables[0].start_s - MARGIN_S) * SAMPLE_RATE), 0)
+    start = round(_start_s(result) * SAMPLE_RATE)
     return samples[start : round((result.syllables[-1].end_s + MARGIN_S) * SAMPLE_RATE)]
 
 
-def model_recording(prompt: Prompt) -> ModelRecording | None:
-    """The best recording that there is."""
-    return list_recording(prompt) or native_recording(prompt)
+def _start_s(result: Result) -> float:
+    return max(result.syllables[0].start_s - MARGIN_S, 0)
 
 
-def slowed(samples: Floats) -> Floats:
-    """The speech at `SLOW_RATE` of its speed and at its own pitch."""
-    track = scoring_pool.call(track_pitch, samples)
-    frames = np.arange(0, len(track.f0_hz) - 1, SLOW_RATE)
-    return scoring_pool.call(resynthesise, samples, track, frames, np.full(len(frames), np.nan))
+def _times_s(result: Result, origin_s: float = 0) -> list[tuple[float, float]] | None:
+    return [(s.start_s - origin_s, s.end_s - origin_s) for s in result.syllables] or None
 
 
-def speakable(target: Target) -> str:
-    """The characters, unless a voice that sees only them may well choose another reading."""
-    try:
-        usual = target.hanzi and readings(target.hanzi)[0]
-    except InputError:
-        return ""
-    is_contrast = len(lexicon.own_meanings().get(hanzi.simplified(target.hanzi), {})) > 1
-    return target.hanzi if usual and usual.pinyin == target.pinyin and not is_contrast else ""
+def _slowed(recording: ModelRecording) -> ModelRecording:
+    track = scoring_pool.call(track_pitch, recording.samples)
+    frames = np.arange(0, len(track.f0_hz) - 1, SLOW)
+    own_pitch = np.full(len(frames), np.nan)
+    return replace(
+        recording,
+        samples=scoring_pool.call(resynthesise, recording.samples, track, frames, own_pitch),
+        times_s=recording.times_s and [(s / SLOW, e / SLOW) for s, e in recording.times_s],
+    )
 
 
 def _has_twin(target: Target) -> bool:

@@ -1,7 +1,7 @@
 """The sounds that a page asks for, and the administrator's page for installing voices."""
 
 import json
-from dataclasses import replace
+import math
 from typing import Any
 
 from flask import Blueprint, Flask, abort, current_app, redirect, render_template, request, url_for
@@ -14,15 +14,19 @@ from webapp.audio.pcm import to_base64
 from webapp.drills.prompt import Prompt, find_prompt
 from webapp.drills.sources import is_withheld
 from webapp.features.voices import installing
-from webapp.features.voices.models import model_recording, slowed, speakable
+from webapp.features.voices.models import model_recording
 from webapp.features.voices.sources import DEFAULT_ADDRESS, open_source
 from webapp.features.voices.tables import Voice
 from webapp.messages import N_, InputError
 from webapp.scoring.correction import corrected
-from webapp.scoring.voice import VoiceProfile
+from webapp.scoring.voice import MAX_SPAN_ST, MIN_SPAN_ST, VoiceProfile
 from webapp.server.scoring_pool import score, scoring_pool
 from webapp.storage.database import db
+from webapp.synthesis.speech import CHILD, MAN, VOICES, WOMAN
 from webapp.web.uploads import uploaded_file
+
+# The built-in voice is trained on one woman's, and turns unnatural further from hers than this.
+CENTRES_ST = (MAN.centre_st - 1, CHILD.centre_st + 2)
 
 blueprint = Blueprint("voices", __name__)
 
@@ -30,21 +34,17 @@ blueprint = Blueprint("voices", __name__)
 def init_app(app: Flask) -> None:
     """The button installs from `VOICES_ADDRESS` alone: no visitor chooses what is fetched."""
     app.config.setdefault("VOICES_ADDRESS", DEFAULT_ADDRESS)
+    app.jinja_env.globals["built_in_voices"] = {name: vars(each) for name, each in VOICES.items()}
     app.register_blueprint(blueprint)
 
 
 @blueprint.get("/api/voices")
 def voices() -> dict[str, Any]:
-    """What there is for hearing a prompt."""
-    prompt = _prompt(request.args["prompt"])
-    found = model_recording(prompt)
-    if found and request.args.get("speed") == "slow":
-        found = replace(found, samples=slowed(found.samples))
-    return {
-        "recording": found
-        and {"kind": found.kind, "credit": found.credit, "pcm": to_base64(found.samples)},
-        "speakable": speakable(prompt.target),
-    }
+    """The model for a prompt."""
+    slow = request.args.get("speed") == "slow"
+    found = model_recording(_prompt(request.args["prompt"]), voice=_asked_range(), slow=slow)
+    about = {"kind": found.kind, "credit": found.credit, "times_s": found.times_s}
+    return {"recording": about | {"pcm": to_base64(found.samples)}}
 
 
 @blueprint.post("/api/corrections")
@@ -90,6 +90,18 @@ def add() -> ResponseReturnValue:
 
 def _voices() -> list[Voice]:
     return list(db.session.scalars(select(Voice).order_by(Voice.added_at)))
+
+
+def _asked_range() -> VoiceProfile:
+    """The range asked of the built-in voice, or the nearest that it can speak in."""
+
+    def within(name: str, lowest: float, highest: float) -> float:
+        value = request.args.get(name, getattr(WOMAN, name), type=float)
+        return min(max(value, lowest), highest) if math.isfinite(value) else abort(400)
+
+    return VoiceProfile(
+        within("centre_st", *CENTRES_ST), within("span_st", MIN_SPAN_ST, MAX_SPAN_ST)
+    )
 
 
 def _prompt(text: str) -> Prompt:
