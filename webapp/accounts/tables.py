@@ -18,6 +18,8 @@ ROLE_NAMES: dict[Role, str] = {
     "clinician": N_("Clinician"),
     "admin": N_("Administrator"),
 }
+# An administrator has a clinic of their own, and no way into anyone else's.
+RECORD_KEEPING_ROLES: tuple[Role, ...] = ("clinician", "admin")
 
 
 def digest(token: str) -> str:
@@ -44,6 +46,11 @@ class Person(Base):
     def is_guest(self) -> bool:
         """A guest has progress like anyone else, but their audio is never stored."""
         return self.role == "guest"
+
+    @property
+    def may_keep_records(self) -> bool:
+        """Whether they may add children's records, and open those that list them."""
+        return self.role in RECORD_KEEPING_ROLES
 
     def today(self) -> date:
         """The date where they are."""

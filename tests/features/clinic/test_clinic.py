@@ -70,6 +70,7 @@ def imported(clinician, child, rows):
         ({"born": "03/21"}, "year and month"),
         ({"born": "2999-01"}, "year and month"),
         ({"implanted_on": "2020-01-01"}, "before the child was born"),
+        ({"implanted_on": "2062-06-02"}, "in the future"),
         ({"implanted_on": "2023-02-30"}, "year, month and day"),
         ({"reference": "on"}, "normal hearing"),
         ({"consent_by": ""}, "who gave consent"),
@@ -102,6 +103,50 @@ def test_nothing_is_recorded_once_consent_is_withdrawn(clinician, child, rows):
     assert all(each.status_code == 422 and "consent" in each.text for each in refusals)
     assert (len(rows(Visit)), rows(VisitToken)) == (3, [])
     assert "Consent withdrawn" in clinician.get(f"/clinic/children/{child}/log").text
+
+
+def test_every_change_of_consent_is_logged(clinician, child, rows):
+    for form in (NO_CONSENT, RECORD, RECORD | {"consent_by": "father"}, NO_CONSENT, NO_CONSENT):
+        clinician.post(f"/clinic/children/{child}/edit", data=form)
+    lines = sorted(rows(Access, action="consent"), key=lambda line: line.at)
+    given, withdrawn = "Consent given", "Consent withdrawn"
+    details = [given, withdrawn, given, "Who gave it, or when", withdrawn]
+    assert [line.detail for line in lines] == details
+
+
+def test_a_birth_cannot_move_past_a_visit(clinician, child):
+    clinician.start(child, day="2022-01-05")
+    response = clinician.post(f"/clinic/children/{child}/edit", data=RECORD | {"born": "2022-03"})
+    assert "visit of 2022-01-05 would be before" in response.text
+
+
+def test_an_old_slip_does_not_hold_up_a_withdrawal(app, clinician, child, rows):
+    with app.app_context():
+        db.session.get(Child, child).implanted_on = date(2062, 6, 2)
+        db.session.commit()
+    form = NO_CONSENT | {"implanted_on": "2062-06-02"}
+    clinician.post(f"/clinic/children/{child}/edit", data=form)
+    assert rows(Child, Child.consent_on) == [None]
+
+
+def test_no_colleague_gets_two_children_of_one_name(account, clinician, child):
+    account("Colleague").add_child(pseudonym="child a")
+    page, colleague = f"/clinic/children/{child}", {"username": "Colleague"}
+    assert "Colleague already has" in clinician.post(f"{page}/clinicians", data=colleague).text
+    clinician.post(f"{page}/edit", data=RECORD | {"pseudonym": "Child B"})
+    assert clinician.post(f"{page}/clinicians", data=colleague).status_code == 303
+    assert "Colleague already has" in clinician.post(f"{page}/edit", data=RECORD).text
+
+
+def test_an_administrator_keeps_records_of_their_own_alone(account, clinician, child):
+    admin, other = account("Admin", "admin"), account("Second admin", "admin")
+    own = admin.add_child(pseudonym="Child B")
+    assert admin.get(f"/clinic/visits/{admin.start(own)}/session").status_code == 200
+    assert admin.get("/classes").status_code == 200
+    assert "Child A" not in admin.get("/clinic").text
+    assert admin.get(f"/clinic/children/{child}").status_code == 404
+    assert other.get(f"/clinic/children/{own}").status_code == 404
+    assert other.post(f"/admin/people/{admin.me()['id']}/reset").status_code == 403
 
 
 @pytest.mark.parametrize(("protocol", "each"), [("pictures", 9), ("xu", 40)])
@@ -308,7 +353,7 @@ def test_looks_share_a_line_of_the_log_and_exports_do_not(clinician, child, impo
         clinician.get(f"/clinic/children/{child}")
         clinician.get(f"/clinic/children/{child}/tokens.csv")
     actions = Counter(rows(Access, Access.action, child_id=child, actor_name="Clinician A"))
-    assert actions == {"create": 1, "record": 1, "view": 1, "export": 2}
+    assert actions == {"create": 1, "consent": 1, "record": 1, "view": 1, "export": 2}
 
 
 def test_an_administrator_cannot_reset_their_way_into_a_record(app, account, clinician, child):

@@ -44,7 +44,7 @@ def furnish(site):
     return ids | {"clinician": clinician.id}
 
 
-CLINICIANS = "clinician other_clinician"
+CLINICIANS = "clinician other_clinician admin"
 RECORD = {"pseudonym": "Child B", "born": "2021-03"}
 TAKE = {"id": "c" * 32, "prompt": {"visit": "{visit}", "item": 0, "elicitation": "named"}}
 FILE = {"audio": wav(SPEECH), "pinyin": "ma1", "hanzi": "", "elicitation": "named"}

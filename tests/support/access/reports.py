@@ -26,7 +26,7 @@ RULES = [
     Rule("POST /api/clinic/children/{child}/rescoring", "clinician"),
     Rule("POST /clinic/visits/{visit}/report", "clinician"),
     Rule("GET /clinic/visits/{visit}/recordings.zip", "clinician"),
-    Rule("GET /clinic/reference", "clinician other_clinician"),
+    Rule("GET /clinic/reference", "clinician other_clinician admin"),
     Rule("POST /clinic/reference", "clinician", refusal=422),
-    Rule("POST /api/clinic/reference/training", "clinician other_clinician"),
+    Rule("POST /api/clinic/reference/training", "clinician other_clinician admin"),
 ]

@@ -5,6 +5,7 @@ from datetime import timedelta
 from sqlalchemy import Select, select, update
 
 from webapp.accounts.identity import role_required, visitor
+from webapp.accounts.tables import RECORD_KEEPING_ROLES
 from webapp.features.clinic.tables import Access, Action, Child, ChildClinician, Visit, VisitToken
 from webapp.messages import N_, InputError
 from webapp.storage.base import now
@@ -13,15 +14,15 @@ from webapp.web.transactions import commit
 
 # Requests this close together make one line, but each of `ALWAYS_LOGGED` has its own.
 SAME_LINE_WITHIN = timedelta(minutes=10)
-ALWAYS_LOGGED: tuple[Action, ...] = ("export", "share", "delete")
+ALWAYS_LOGGED: tuple[Action, ...] = ("consent", "reveal", "export", "share", "delete")
 
 NO_CONSENT = N_("Nothing can be recorded without a guardian’s consent. Enter it in the record.")
 
-clinicians_only = role_required("clinician")
+clinicians_only = role_required(*RECORD_KEEPING_ROLES)
 
 
 def own_children() -> Select[Child]:
-    """The visitor's children. No other role has any, not even an administrator."""
+    """The children whose records list the visitor. An administrator has no others."""
     return select(Child).where(Child.id.in_(_own_ids()))
 
 
@@ -80,5 +81,5 @@ def _own_visits() -> Select[Visit]:
 
 
 def _own_ids() -> Select[str]:
-    clinician_id = visitor().id if visitor().role == "clinician" else ""
+    clinician_id = visitor().id if visitor().may_keep_records else ""
     return select(ChildClinician.child_id).filter_by(clinician_id=clinician_id)

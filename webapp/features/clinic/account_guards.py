@@ -18,7 +18,7 @@ def connect() -> None:
 
 def holds_records(person: Person) -> bool:
     """Whether the account opens children's records, or would after a change of role."""
-    return person.role == "clinician" or bool(_children_of(person))
+    return person.may_keep_records or bool(_children_of(person))
 
 
 def log_reset(person: Person) -> None:

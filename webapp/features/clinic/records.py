@@ -3,14 +3,14 @@
 import re
 from collections.abc import Mapping
 from datetime import date, timedelta
-from typing import TypeVar
 
 from blinker import Signal
+from sqlalchemy import select
 
 from webapp.accounts.credentials import find_account, tidy_name
 from webapp.accounts.identity import visitor
 from webapp.accounts.tables import Person
-from webapp.features.clinic.access import lock, log, own_children
+from webapp.features.clinic.access import lock, log
 from webapp.features.clinic.forms import (
     ChildForm,
 )
@@ -24,41 +24,57 @@ from webapp.web.forms import tidy_note
 from webapp.web.transactions import after_commit
 
 MAX_AGE_YEARS = 30
+CONSENT_FIELDS = {"consent_on", "consent_by"}
+CONSENT_GIVEN = N_("Consent given")
 
 # Sent with a Child whose voice may no longer serve as a reference, before that is committed.
 # `visit` names the visit, if only one is going.
 child_leaving = Signal()
-
-Choice = TypeVar("Choice", bound=str)
+# Sent with a Child whose guardian has just withdrawn consent, before that is committed.
+consent_withdrawn = Signal()
 
 
 def create(form: ChildForm) -> Child:
     """A record that only the visitor can open."""
-    child = Child(clinicians=[visitor()], **_fields(form, None))
+    child = Child(**_fields(form))
+    _require_unused(child, [visitor()])
+    _check_dates(child, changed={"born_on", "implanted_on"})
+    child.clinicians = [visitor()]
     db.session.add(child)
     db.session.flush()
     log(child.id, "create")
+    if child.consent_on:
+        log(child.id, "consent", CONSENT_GIVEN)
     return child
 
 
 def update(child: Child, form: ChildForm) -> None:
-    """Take the form's values."""
-    fields = _fields(form, child)
+    """Take the form's values. Only changes are checked, so no old slip holds up a withdrawal."""
+    fields, had_consent = _fields(form), bool(child.consent_on)
+    changed = {name for name, value in fields.items() if getattr(child, name) != value}
     if child.reference and not (fields["reference"] and fields["consent_on"]):
         child_leaving.send(child)
-    consent_changes = bool(child.consent_on) != bool(fields["consent_on"])
     for name, value in fields.items():
         setattr(child, name, value)
-    consent = N_("Consent given") if child.consent_on else N_("Consent withdrawn")
-    log(child.id, "edit", consent if consent_changes else "")
+    if "pseudonym" in changed:
+        _require_unused(child, child.clinicians)
+    _check_dates(child, changed)
+    if changed - CONSENT_FIELDS:
+        log(child.id, "edit")
+    if had_consent and not child.consent_on:
+        log(child.id, "consent", N_("Consent withdrawn"))
+        consent_withdrawn.send(child)
+    elif changed & CONSENT_FIELDS:
+        log(child.id, "consent", N_("Who gave it, or when") if had_consent else CONSENT_GIVEN)
 
 
 def share(child: Child, username: str) -> Person:
     """Give a colleague the same rights as the visitor's."""
     colleague = find_account(username)
-    if not colleague or colleague.role != "clinician":
+    if not colleague or not colleague.may_keep_records:
         raise InputError(N_("No clinician has the username “%(name)s”."), name=username.strip())
     if colleague not in child.clinicians:
+        _require_unused(child, [colleague])
         child.clinicians.append(colleague)
         log(child.id, "share", f"+ {colleague.name}")
     return colleague
@@ -69,7 +85,7 @@ def unshare(child: Child, clinician_id: str) -> None:
     lock(child)
     for leaving in [each for each in child.clinicians if each.id == clinician_id]:
         child.clinicians.remove(leaving)
-        if not any(each.role == "clinician" for each in child.clinicians):
+        if not any(each.may_keep_records for each in child.clinicians):
             raise InputError(N_("A record needs a clinician. Add a colleague first, or delete it."))
         log(child.id, "share", f"− {leaving.name}")
 
@@ -104,19 +120,17 @@ def chosen[Choice: str](typed: object, names: Mapping[Choice, str]) -> Choice:
     raise InputError(MALFORMED)
 
 
-def _fields(form: ChildForm, child: Child | None) -> dict[str, object]:
+def _fields(form: ChildForm) -> dict[str, object]:
     born_on = _birth_month(form.born.data)
     implanted_on = _day(form.implanted_on.data) if form.implanted_on.data else None
     side = form.side.data or None
-    if implanted_on and implanted_on < born_on:
-        raise InputError(N_("The implant date is before the child was born."))
     if form.reference.data and (implanted_on or side):
         raise InputError(N_("A reference child has normal hearing, so no implant date or side."))
     has_consent = form.consent.data
     if has_consent and not tidy_note(form.consent_by.data):
         raise InputError(N_("Say who gave consent, such as “mother”."))
     return {
-        "pseudonym": _unused_pseudonym(form.pseudonym.data, child),
+        "pseudonym": form.pseudonym.data,
         "born_on": born_on,
         "reference": form.reference.data,
         "implanted_on": implanted_on,
@@ -127,13 +141,33 @@ def _fields(form: ChildForm, child: Child | None) -> dict[str, object]:
     }
 
 
-def _unused_pseudonym(typed: str, child: Child | None) -> str:
-    pseudonym = tidy_name(typed)
-    others = (other for other in db.session.scalars(own_children()) if other is not child)
-    is_new = not child or pseudonym != child.pseudonym
-    if is_new and any(other.pseudonym.casefold() == pseudonym.casefold() for other in others):
-        raise InputError(N_("You already have a child called “%(name)s”."), name=pseudonym)
-    return pseudonym
+def _check_dates(child: Child, changed: set[str]) -> None:
+    if child.implanted_on and "implanted_on" in changed:
+        past_day(child.implanted_on.isoformat(), child.born_on)
+    if "born_on" not in changed:
+        return
+    if child.implanted_on and child.implanted_on < child.born_on:
+        raise InputError(N_("The implant date is before the child was born."))
+    if child.visits and child.visits[0].day < child.born_on:
+        raise InputError(
+            N_("The visit of %(day)s would be before the child was born."), day=child.visits[0].day
+        )
+
+
+def _require_unused(child: Child, clinicians: list[Person]) -> None:
+    """No clinician may have two children of one name, or they could open the wrong record."""
+    pseudonym = child.pseudonym
+    for clinician in clinicians:
+        clinician.lock()
+        theirs = db.session.scalars(select(Child).where(Child.clinicians.contains(clinician)))
+        if any(c is not child and c.pseudonym.casefold() == pseudonym.casefold() for c in theirs):
+            if clinician is visitor():
+                raise InputError(N_("You already have a child called “%(name)s”."), name=pseudonym)
+            raise InputError(
+                N_("%(colleague)s already has a child called “%(name)s”. Use another pseudonym."),
+                colleague=clinician.name,
+                name=pseudonym,
+            )
 
 
 def _birth_month(typed: str) -> date:

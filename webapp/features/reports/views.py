@@ -76,7 +76,7 @@ def _report(child: tables.Child, visit_id: str | None) -> str:
 @clinicians_only
 def reveal(visit_id: str) -> ResponseReturnValue:
     """Give up judging the rest of a visit blind, in order to see its report."""
-    visit = own_visit(visit_id, "review", N_("Saw the machine’s answers without judging"))
+    visit = own_visit(visit_id, "reveal")
     tokens.reveal(visit)
     return redirect(url_for(".child", child_id=visit.child_id, visit=visit.id), 303)
 

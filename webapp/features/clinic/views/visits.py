@@ -55,7 +55,7 @@ def visit(visit_id: str) -> str:
 @clinicians_only
 def reveal(visit_id: str) -> ResponseReturnValue:
     """Give up judging by ear."""
-    tokens.reveal(own_visit(visit_id, "review"))
+    tokens.reveal(own_visit(visit_id, "reveal"))
     return redirect(url_for(".visit", visit_id=visit_id), 303)
 
 
