@@ -59,10 +59,11 @@ def add_history(person, *, attempts, days, words):
 
 
 def result_of(target, heard):
-    """A result in which these tones were heard. A tone of 0 is the right one, made badly."""
+    """A result in which these tones were heard. 0 is the right one made badly; None, unsure."""
     syllables = []
     for syllable, tone in zip(target.syllables, heard, strict=True):
         verdict = "correct" if tone in syllable.accepted else "wrong" if tone else "faulty"
+        verdict = "unsure" if tone is None else verdict
         tones = syllable.expected, tone or syllable.expected
         syllables.append(
             SyllableResult(syllable.pinyin, *tones, verdict, 0.3, 0.6, 0.9, None, CONTOUR, CONTOUR)

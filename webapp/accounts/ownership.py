@@ -31,6 +31,8 @@ def adopt(guest: Person, person: Person) -> None:
     """Move a guest's rows to an account, whose own row stands where both have one."""
     guest.lock()
     person.lock()
+    signals.adopting.send(person, guest=guest)
+    db.session.flush()
     identity_tables = ("devices", "links")
     for table in all_tables().sorted_tables:
         if "person_id" in table.c and table.name not in identity_tables:

@@ -2,6 +2,7 @@
 
 from blinker import Signal
 
+adopting = Signal("The rows of `guest` are about to become theirs. Their own stand in a clash.")
 checking_records = Signal("Answer True if only the server's operator may reset the password.")
 password_reset = Signal("A reset link was used. Sent before the commit.")
 checking_erasure = Signal("Raise `InputError` to keep the person. Sent before anything is deleted.")

@@ -24,11 +24,13 @@ class AttemptOutcome:
     offset_s: float  # The wait that was cut from the start.
     result: dict[str, Any] | None  # The stored `Result`, translated. None while it is withheld.
     profile: dict[str, Any] | None = None  # Their `VoiceProfile`, just after the attempt.
+    once_more: bool = False  # It is withheld and unsure, so the test asks for it again.
 
     def to_json(self) -> dict[str, Any]:
         """The result's fields stand beside the others."""
         about = {"id": self.id, "offset_s": self.offset_s, "profile": self.profile}
-        return about | (self.result or {"status": "withheld"})
+        withheld = {"status": "withheld"} | ({"once_more": True} if self.once_more else {})
+        return about | (self.result or withheld)
 
 
 def judged(
@@ -63,8 +65,9 @@ def judged(
 
 def outcome_of(attempt: Attempt) -> AttemptOutcome:
     """What the speaker may see of an attempt, in the visitor's language."""
-    result = None if attempt.withheld else verdict_of(attempt)
-    return AttemptOutcome(attempt.id, attempt.offset_s, result)
+    if attempt.withheld:
+        return AttemptOutcome(attempt.id, attempt.offset_s, None, once_more=attempt.unsure)
+    return AttemptOutcome(attempt.id, attempt.offset_s, verdict_of(attempt))
 
 
 def verdict_of(attempt: Attempt) -> dict[str, Any]:

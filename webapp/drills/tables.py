@@ -5,9 +5,11 @@ from datetime import date, datetime
 from typing import Any, Literal
 
 from flask_babel import gettext
-from sqlalchemy import ForeignKey, Index, Text
+from sqlalchemy import ColumnElement, ForeignKey, Index, Text
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from webapp.drills.verdicts import overall
 from webapp.mandarin.target import Syllable, Target
 from webapp.messages import Sentence
 from webapp.scoring.result import Result
@@ -129,6 +131,17 @@ class Attempt(Judged, Base):
     def withheld(self) -> bool:
         """Whether the speaker may not see its verdict yet."""
         return self.status == "scored" and not self.counted
+
+    @hybrid_property
+    def unsure(self) -> bool:
+        """Whether it is neither a pass nor a miss: any syllable that is not correct is unsure."""
+        return bool(self.verdicts) and overall(self.verdicts) == "unsure"
+
+    @unsure.inplace.expression
+    @classmethod
+    def _unsure_in_sql(cls) -> ColumnElement[bool]:
+        has = cls.verdicts.contains
+        return has("u") & ~has("f") & ~has("w")
 
 
 class Recording(Base):

@@ -9,6 +9,9 @@ from webapp.mandarin import hanzi, lexicon
 from webapp.mandarin.lexicon import Word
 from webapp.mandarin.target import Target, parse_target
 
+# A dialogue's page shows all of its lines. A longer script is practised as a plain set.
+MAX_DIALOGUE_LINES = 200
+
 _parsed = lru_cache(maxsize=1024)(parse_target)  # A class says the same few words all lesson.
 
 
@@ -17,7 +20,7 @@ class Item:
     """Something to practise. `pinyin` is the dictionary reading, with tone numbers.
 
     If `exact`, those very tones are to be said. The ids name what the set's maker added to it.
-    In a dialogue, `speaker` is "A" or "B".
+    In a dialogue, `speaker` says whose line it is, such as "A".
     """
 
     hanzi: str
@@ -42,6 +45,14 @@ class Item:
         return target.as_written() if self.exact else target
 
 
+class Line(NamedTuple):
+    """What tells an item from the others in its set."""
+
+    hanzi: str
+    pinyin: str
+    speaker: str
+
+
 @dataclass(frozen=True)
 class DrillSet:
     """Items to practise together. `title` and `group` of a built-in set are translation keys.
@@ -55,6 +66,25 @@ class DrillSet:
     items: Sequence[Item]
     level: int | None = None
     situation: str = ""
+
+    @property
+    def speakers(self) -> list[str]:
+        """A dialogue's speakers, in the order in which they enter. Other sets have none."""
+        if len(self.items) > MAX_DIALOGUE_LINES:
+            return []
+        named = list(dict.fromkeys(line.speaker for line in self.lines() if line.speaker))
+        return named if len(named) > 1 else []
+
+    @property
+    def is_dialogue(self) -> bool:
+        """Whether two or more speakers share its items."""
+        return bool(self.speakers)
+
+    def lines(self) -> list[Line]:
+        """Every item in brief. For a built-in set, this reads no dictionary."""
+        if isinstance(self.items, WordItems):
+            return [Line(*entry.word, entry.speaker) for entry in self.items.entries]
+        return [Line(item.hanzi, item.pinyin, item.speaker) for item in self.items[:]]
 
 
 class Entry(NamedTuple):
@@ -81,10 +111,10 @@ class WordItems(Sequence[Item]):
     """Words as items, each looked up when it is asked for: listing sets reads no dictionary."""
 
     def __init__(self, words: Iterable[Word | Entry]) -> None:
-        self._entries = tuple(word if isinstance(word, Entry) else Entry(word) for word in words)
+        self.entries = tuple(word if isinstance(word, Entry) else Entry(word) for word in words)
 
     def __len__(self) -> int:
-        return len(self._entries)
+        return len(self.entries)
 
     @overload
     def __getitem__(self, index: int) -> Item: ...
@@ -92,5 +122,5 @@ class WordItems(Sequence[Item]):
     def __getitem__(self, index: slice) -> WordItems: ...
     def __getitem__(self, index: int | slice) -> Item | WordItems:
         if isinstance(index, slice):
-            return WordItems(self._entries[index])
-        return self._entries[index].item()
+            return WordItems(self.entries[index])
+        return self.entries[index].item()

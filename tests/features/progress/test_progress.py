@@ -7,9 +7,11 @@ import pytest
 from flask import template_rendered
 
 from tests.support.harness import silence
+from tests.support.visitor import words as text_of
 from webapp.accounts import tables
 from webapp.drills.sessions import close_session, open_session, own_session
 from webapp.drills.shares import Share
+from webapp.drills.tables import Card
 from webapp.features.progress import days
 from webapp.mandarin.sets import builtin_sets
 from webapp.storage.database import db
@@ -68,10 +70,13 @@ def test_only_the_days_first_try_schedules_a_word(client, practise, on_day):
     on_day(1)
     assert shown(client, "/today")["due"] == 1
     set_id, words = round_of(client, "/review")
+    assert "Not said yet: 1. Say the rest" in text_of(client.get(f"/done/{set_id}"))
     assert words == ["妈妈"]
     assert set_id in client.get("/").text
     practise(client, "", 1, 5, prompt={"set": set_id, "item": 0})
     assert shown(client, "/today")["due"] == 0
+    assert "Review done Said rightly: 1 of 1. Nothing is" in text_of(client.get(f"/done/{set_id}"))
+    assert "Review done" in text_of(client.get("/today"))
     assert client.get(f"/api/sets/{set_id}/0").json["target"]["hanzi"] == "妈妈"
 
 
@@ -87,6 +92,72 @@ def test_an_unscorable_attempt_counts_for_nothing(client):
     today, progress = shown(client, "/today"), shown(client, "/progress")
     assert (today["streak"], today["next_due"], today["has_weak_spots"]) == (0, None, False)
     assert (progress["total"], len(progress["attempts"])) == (0, 1)
+
+
+def test_an_unsure_attempt_is_neither_a_pass_nor_a_miss(client, practise):
+    practise(client, "妈妈", 1, None)
+    today, progress = shown(client, "/today"), shown(client, "/progress")
+    assert (today["streak"], today["next_due"], today["has_weak_spots"]) == (1, None, False)
+    assert (progress["total"], progress["trend"]) == (0, {})
+    assert "Not sure, so not counted" in text_of(client.get("/progress"))
+
+    practise(client, "妈妈", 1, 1)
+    assert intervals(client) == {"妈妈": timedelta(days=1)}
+    for _ in range(2):
+        practise(client, "妈妈", 1, None)
+    practise(client, "爸爸", None, 4)
+    progress = shown(client, "/progress")
+    assert list(progress["trend"].values()) == [Share(0, 2)]
+    assert [progress["tones"][tone] for tone in (1, 4, 5)] == [Share(4, 4), Share(), Share(0, 2)]
+    assert [progress["pairs"][first, 5] for first in (1, 4)] == [Share(0, 1), Share(0, 1)]
+    assert round_of(client, "/weak-spots")[1] == ["爸爸", "妈妈"]
+
+
+def test_a_latin_name_is_in_no_figure(client, practise):
+    practise(client, "T恤", 1, 4)
+    progress = shown(client, "/progress")
+    assert [progress["tones"][1], progress["tones"][4]] == [Share(), Share(1, 1)]
+    assert progress["pairs"][1, 4] == Share()
+
+
+def test_a_word_is_one_weak_spot_and_one_review_however_it_is_typed(client, practise):
+    for text in ("ma1 ma5", "媽媽", "妈妈。", "妈妈", "ma1 ma5"):
+        practise(client, text, 1, 1)
+    for text in ("他", "她"):
+        practise(client, text, 4)
+    assert round_of(client, "/weak-spots")[1][:3] == ["妈妈", "她", "他"]
+    assert set(intervals(client)) == {"媽媽", "他", "她"}
+    for text in ("媽媽", "ma1 ma5"):
+        practise(client, text, 1, 5)
+    assert round_of(client, "/weak-spots")[1][:2] == ["她", "他"]
+
+
+def test_cards_stored_for_each_spelling_become_one(app, client, practise, on_day):
+    on_day(0)
+    practise(client, "妈妈", 1, 5)
+    [card] = client.exported()["cards.json"]
+    with app.app_context():
+        dates = {"reviewed_on": START.date(), "due_on": START.date() + days.DAY}
+        db.session.add_all(Card(**card | dates | {"hanzi": hanzi}) for hanzi in ("", "媽媽"))
+        db.session.commit()
+    practise(client, "妈妈", 1, 5)
+    assert list(intervals(client).values()) == [timedelta(days=1)]
+
+
+def test_a_guests_miss_reaches_the_accounts_reviews(app, client, practise, on_day):
+    client.register("Mei")
+    for day in (0, 3, 20):
+        on_day(day)
+        practise(client, "妈妈", 1, 5)
+        practise(client, "爸爸", 4, 5)
+    before = intervals(client)
+    guest = app.test_client()
+    practise(guest, "媽媽", 1, 1)
+    practise(guest, "爸爸", 4, 5)
+    guest.sign_in("Mei", bring="on")
+    assert intervals(client) == before | {"妈妈": timedelta(days=1)}
+    on_day(21)
+    assert round_of(client, "/review")[1] == ["妈妈"]
 
 
 def test_the_figures_are_what_was_said(client, practise):
@@ -113,6 +184,8 @@ def test_listening_counts_in_the_day_and_has_figures_of_its_own(client):
     page = shown(client, "/progress")
     assert page["listening"] == {("tones", 1): Share(1, 2), ("neutral", 0): Share(1, 1)}
     assert (page["total"], page["streak"]) == (0, 1)
+    assert "Words heard 3 Days practised 1 Days in a row 1" in text_of(client.get("/progress"))
+    assert "Heard rightly today: 2 of 3." in text_of(client.get("/today"))
 
 
 def test_listening_and_speaking_add_up_to_the_days_minutes(client, practise, monkeypatch):

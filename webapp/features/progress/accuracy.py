@@ -1,4 +1,7 @@
-"""How well someone has been saying and hearing tones lately. Only counted attempts are read."""
+"""How well someone has been saying and hearing tones lately. Only counted attempts are read.
+
+An unsure syllable counts neither way, and nor does one of a Latin name.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,8 +12,11 @@ from sqlalchemy import select
 from webapp.accounts.tables import Person
 from webapp.drills.shares import Share
 from webapp.drills.tables import Attempt
+from webapp.drills.verdicts import overall
 from webapp.features.listening.tables import ListeningAnswer
+from webapp.mandarin import latin
 from webapp.mandarin.pinyin import NEUTRAL
+from webapp.mandarin.target import parse_target
 from webapp.storage.database import db
 
 # Enough for twenty tone pairs, and few enough that old faults drop out.
@@ -29,6 +35,16 @@ class Said(NamedTuple):
     heard: str
     verdicts: str
     exact: bool = False
+
+    @property
+    def evidence(self) -> str:
+        """`verdicts`, with "u" also for each syllable of a Latin name, in which any tone passes."""
+        if not latin.WORD.search(self.hanzi):
+            return self.verdicts
+        pairs = zip(
+            parse_target(self.pinyin, hanzi=self.hanzi).syllables, self.verdicts, strict=True
+        )
+        return "".join("u" if syllable.foreign else verdict for syllable, verdict in pairs)
 
 
 def recent(person: Person) -> list[Said]:
@@ -58,8 +74,9 @@ def by_tone(attempts: Iterable[Said]) -> dict[int, Share]:
     """The syllables that were correct, for each tone to be spoken."""
     shares: dict[int, Share] = defaultdict(Share)
     for said in attempts:
-        for tone, verdict in zip(said.expected, said.verdicts, strict=True):
-            shares[int(tone)].add(verdict == "c")
+        for tone, verdict in zip(said.expected, said.evidence, strict=True):
+            if verdict != "u":
+                shares[int(tone)].add(verdict == "c")
     return shares
 
 
@@ -70,12 +87,13 @@ def by_pair(attempts: Iterable[Said]) -> dict[tuple[int, int], Share]:
     """
     shares: dict[tuple[int, int], Share] = defaultdict(Share)
     for said in attempts:
-        for start in range(len(said.verdicts) - 1):
+        verdicts = said.evidence
+        for start in range(len(verdicts) - 1):
             both = slice(start, start + 2)
             is_sandhi = (said.tones[both], said.expected[both]) == ("33", "23")
             first, second = map(int, "33" if is_sandhi else said.expected[both])
-            if first != NEUTRAL:
-                shares[first, second].add(said.verdicts[both] == "cc")
+            if first != NEUTRAL and overall(verdicts[both]) != "unsure":
+                shares[first, second].add(verdicts[both] == "cc")
     return shares
 
 

@@ -22,9 +22,12 @@ TREND_WEEKS = 26
 
 
 def by_day(person: Person) -> dict[date, Share]:
-    """The words said wholly right on each day of practice, in order."""
+    """The words said wholly right on each day of practice, in order. Unsure ones are left out."""
+    passed, settled = (
+        func.sum(cast(each, Integer)) for each in (Attempt.accepted, ~Attempt.unsure)
+    )
     totals = (
-        select(Attempt.day, func.sum(cast(Attempt.accepted, Integer)), func.count())
+        select(Attempt.day, passed, settled)
         .filter_by(person_id=person.id, counted=True)
         .group_by(Attempt.day)
         .order_by(Attempt.day)
@@ -32,10 +35,15 @@ def by_day(person: Person) -> dict[date, Share]:
     return {day: Share(hits, total) for day, hits, total in db.session.execute(totals)}
 
 
-def listening_days(person: Person) -> set[date]:
-    """The days on which they answered a listening question."""
-    days = select(ListeningAnswer.day).filter_by(person_id=person.id).distinct()
-    return set(db.session.scalars(days))
+def listening_by_day(person: Person) -> dict[date, Share]:
+    """The listening questions answered rightly on each day that had any."""
+    right = func.sum(cast(ListeningAnswer.chosen == ListeningAnswer.answer, Integer))
+    totals = (
+        select(ListeningAnswer.day, right, func.count())
+        .filter_by(person_id=person.id)
+        .group_by(ListeningAnswer.day)
+    )
+    return {day: Share(hits, total) for day, hits, total in db.session.execute(totals)}
 
 
 def minutes_today(person: Person) -> int:
@@ -60,6 +68,7 @@ def streak(days: Container[date], today: date) -> int:
 
 def trend(days: dict[date, Share]) -> tuple[dict[date, Share], bool]:
     """The points to draw, and whether they are weeks, each named by its Monday, or days."""
+    days = {day: share for day, share in days.items() if share.total}
     if not days or (max(days) - min(days)).days < DAILY_UP_TO_DAYS:
         return days, False
     weeks: dict[date, Share] = defaultdict(Share)

@@ -11,7 +11,8 @@ from webapp.accounts.identity import visitor
 from webapp.accounts.tables import Person
 from webapp.drills import review
 from webapp.drills.sessions import open_session
-from webapp.drills.sources import find_set, shown_title
+from webapp.drills.set_progress import progress_in
+from webapp.drills.sources import find_set, session_named, shown_title
 from webapp.drills.tables import ASSIGNMENT_PREFIX, SESSION_PREFIX, Attempt
 from webapp.features.progress import accuracy, days, weak_spots
 from webapp.mandarin.drill import DrillSet, Item
@@ -20,9 +21,11 @@ from webapp.mandarin.target import parse_target
 from webapp.messages import N_, InputError
 from webapp.storage.database import db
 
+REVIEW = "review"
 ATTEMPTS_ON_PAGE = 12
 CONFUSIONS_SHOWN = 5
 MISSED_SHOWN = 5
+MISSED_AT_END = 30
 MAX_PAGE = 10**6
 
 blueprint = Blueprint("progress", __name__)
@@ -38,12 +41,14 @@ def today() -> str:
     """What to do with today's quarter of an hour."""
     person = visitor()
     daily, recent = days.by_day(person), accuracy.recent(person)
-    practised = daily.keys() | days.listening_days(person)
+    heard = days.listening_by_day(person)
+    practised = daily.keys() | heard.keys()
     missed = weak_spots.missed_words(recent)[:MISSED_SHOWN]
     return render_template(
         "progress/today.html",
         today=person.today(),
         daily=daily,
+        heard=heard,
         practised=practised,
         week=[person.today() - back * days.DAY for back in range(6, -1, -1)],
         streak=days.streak(practised, person.today()),
@@ -51,6 +56,7 @@ def today() -> str:
         goal=days.GOAL_MIN,
         due=review.due_count(person),
         next_due=review.next_due(person),
+        reviewed_today=_has_reviewed_today(person),
         missed=[parse_target(said.pinyin, hanzi=said.hanzi) for said in missed],
         has_weak_spots=weak_spots.exist(recent),
         shown_title=shown_title,
@@ -61,7 +67,7 @@ def today() -> str:
 @blueprint.post("/review")
 def start_review() -> ResponseReturnValue:
     """Practise the words that are due."""
-    return _start("review", N_("Review"), review.due_items(visitor()))
+    return _start(REVIEW, N_("Review"), review.due_items(visitor()))
 
 
 @blueprint.post("/weak-spots")
@@ -70,12 +76,33 @@ def start_weak_spots() -> ResponseReturnValue:
     return _start("weak-spots", N_("Weak spots"), weak_spots.drill(accuracy.recent(visitor())))
 
 
+@blueprint.get("/done/<set_id>")
+def set_done(set_id: str) -> str:
+    """The end of a set or a round: how it went, and what to do next."""
+    person, drill_set = visitor(), find_set(set_id)
+    progress = progress_in(person, drill_set)
+    drill_session = session_named(set_id)
+    return render_template(
+        "progress/done.html",
+        set=drill_set,
+        is_review=bool(drill_session and drill_session.kind == REVIEW),
+        progress=progress,
+        first_unsaid=next((at for at in range(progress.size) if at not in progress.ticks), None),
+        missed={at: drill_set.items[at].target() for at in progress.missed[:MISSED_AT_END]},
+        due=review.due_count(person),
+        next_due=review.next_due(person),
+        shown_title=shown_title,
+        onward=_onward(person),
+    )
+
+
 @blueprint.get("/progress")
 def page() -> str:
     """Tone pairs, confusions, the trend and the latest attempts."""
     person = visitor()
     daily, recent = days.by_day(person), accuracy.recent(person)
-    practised = daily.keys() | days.listening_days(person)
+    heard = days.listening_by_day(person)
+    practised = daily.keys() | heard.keys()
     trend, weekly = days.trend(daily)
     number = min(max(request.args.get("page", 1, type=int), 1), MAX_PAGE)
     attempts = db.session.scalars(
@@ -89,6 +116,7 @@ def page() -> str:
     return render_template(
         "progress/page.html",
         total=sum(share.total for share in daily.values()),
+        answers=sum(share.total for share in heard.values()),
         days_practised=len(practised),
         streak=days.streak(practised, person.today()),
         recent_count=len(recent),
@@ -110,6 +138,12 @@ def _start(kind: str, title: str, items: list[Item]) -> ResponseReturnValue:
     if not items:
         return redirect(url_for(".today"), 303)
     return redirect(url_for("practice.page", set=open_session(kind, title, items).set_id), 303)
+
+
+def _has_reviewed_today(person: Person) -> bool:
+    said = select(Attempt.id).filter_by(person_id=person.id, counted=True, day=person.today())
+    in_review = said.join(Attempt.drill_session).filter_by(kind=REVIEW)
+    return db.session.scalar(in_review.limit(1)) is not None
 
 
 def _onward(person: Person) -> tuple[DrillSet, int]:

@@ -1,10 +1,11 @@
 """A drill made of recent mistakes, and of other words with the same tones."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
 
+from webapp.drills.same_word import by_word
 from webapp.drills.sources import item_of
+from webapp.drills.verdicts import overall
 from webapp.features.progress.accuracy import Said, by_pair
 from webapp.mandarin.drill import Item
 from webapp.mandarin.sets import builtin_sets
@@ -20,12 +21,10 @@ LEAST_FOR_PAIR = 4
 
 def missed_words(attempts: Sequence[Said]) -> list[Said]:
     """Words not yet mended, the most troublesome first. `attempts` are newest first."""
-    tries: dict[tuple[str, str], list[Said]] = defaultdict(list)
-    for said in attempts:
-        tries[said.hanzi, said.pinyin].append(said)
-    unmended = [word for word in tries.values() if any(map(_cost, word[:MENDED_AFTER]))]
+    words = by_word([said for said in attempts if overall(said.verdicts) != "unsure"])
+    unmended = [word for word in words if any(map(_cost, word[:MENDED_AFTER]))]
     unmended.sort(key=lambda word: -sum(_cost(s) * FADING**age for age, s in enumerate(word)))
-    return [word[0] for word in unmended[:MISSED_WORDS]]
+    return [min(word, key=lambda said: not said.hanzi) for word in unmended[:MISSED_WORDS]]
 
 
 def weak_pairs(attempts: Sequence[Said]) -> list[tuple[int, int]]:
@@ -43,14 +42,12 @@ def exist(attempts: Sequence[Said]) -> bool:
 def drill(attempts: Sequence[Said]) -> list[Item]:
     """The missed words, then for each weak pair the words that have had least practice."""
     items = [item_of(said) for said in missed_words(attempts)]
-    taken = {(item.hanzi, item.pinyin) for item in items}
-    said = {(attempt.hanzi, attempt.pinyin) for attempt in attempts}
+    taken = {item.pinyin for item in items}
+    said = {attempt.pinyin for attempt in attempts}
     for first, second in weak_pairs(attempts):
         pool = builtin_sets()[f"pair-{first}-{second}"].items
-        fresh_first = sorted(pool, key=lambda item: (item.hanzi, item.pinyin) in said)
-        items += islice(
-            (i for i in fresh_first if (i.hanzi, i.pinyin) not in taken), WORDS_FOR_PAIR
-        )
+        fresh_first = sorted(pool, key=lambda item: item.pinyin in said)
+        items += islice((item for item in fresh_first if item.pinyin not in taken), WORDS_FOR_PAIR)
     return items
 
 
