@@ -40,9 +40,15 @@ def mock_form(seed: int) -> tuple[Item, ...]:
     return tuple(map(Item.of, form + draw({"four": 1})))
 
 
-def points(*, wrong: int, faulty: int) -> float:
-    """The section's mark: 20, less 0.2 for each wrong syllable and 0.1 for each faulty one."""
-    return max(FULL_POINTS * 10 - 2 * wrong - faulty, 0) / 10
+def points(*, wrong: int, faulty: int, overtime_s: float = 0) -> float:
+    """The section's mark: 20, less 0.2 a wrong syllable, 0.1 a faulty one, and any overtime."""
+    tenths = 10 * (FULL_POINTS - overtime_cost(overtime_s)) - 2 * wrong - faulty
+    return max(tenths, 0) / 10
+
+
+def overtime_cost(overtime_s: float) -> float:
+    """The points lost by reading on after the time limit: 0.5 up to a minute, and 1 beyond."""
+    return 0 if overtime_s <= 0 else 0.5 if overtime_s <= 60 else 1
 
 
 def _of_kind(pool: list[Word], kind: str) -> Iterator[Word]:

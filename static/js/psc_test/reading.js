@@ -8,19 +8,21 @@ import { promptLines } from "../prompt.js";
 import { Recorder } from "../recorder.js";
 import { saveVoice } from "../voice.js";
 
-const TRIES = 2;
 const TICK_MS = 200;
-const LAST_WORD_MS = 3000;
 
 const find = (selector) => document.querySelector(selector);
 
+/** @param {number} seconds @returns {string} Such as "2:05". */
+export const clockTime = (seconds) =>
+  `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+
 /**
- * Resolves when the form is read, time is up or the reader ends it.
- * @param {{seconds: number, prompts: import("../types.js").Prompt[]}} test
+ * Resolves when the form is read or the reader ends it. The clock runs on into overtime.
+ * @param {{seconds: number, tries: number, prompts: import("../types.js").Prompt[]}} test
  * @param {{readings: boolean}} options
  * @returns {Promise<Map<string, Int16Array>>} The recordings, by attempt id.
  */
-export function readForm({ seconds, prompts }, { readings }) {
+export function readForm({ seconds, tries: allowed, prompts }, { readings }) {
   const deadline = Date.now() + seconds * 1000;
   const spoken = new Map();
   let at = 0;
@@ -48,10 +50,10 @@ export function readForm({ seconds, prompts }, { readings }) {
       onOutcome(outcome, pcm) {
         spoken.set(outcome.id, pcm);
         saveVoice(outcome.profile);
-        if (Date.now() >= deadline) end();
-        else if (outcome.status !== "unscorable" || ++tries >= TRIES) show(at + 1);
+        const doubt = outcome.once_more ? _("Not sure about that one.") : outcome.reason;
+        if (!doubt || ++tries >= allowed) show(at + 1);
         else {
-          trouble(outcome.reason, { title: _("Say it again") });
+          trouble(doubt, { title: _("Say it again") });
           listen();
         }
       },
@@ -86,9 +88,10 @@ export function readForm({ seconds, prompts }, { readings }) {
   }
 
   function tick() {
-    const left = Math.max(Math.ceil((deadline - Date.now()) / 1000), 0);
-    find("#clock").textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
-    if (left === 0 && (!heard || Date.now() > deadline + LAST_WORD_MS)) end();
+    const left = Math.ceil((deadline - Date.now()) / 1000);
+    find("#clock").textContent = left < 0 ? `+${clockTime(-left)}` : clockTime(left);
+    find("#clock").classList.toggle("overtime", left < 0);
+    find("#overtime").hidden = left >= 0;
   }
 
   function end() {

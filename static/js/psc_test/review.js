@@ -6,6 +6,7 @@ import { _ } from "../i18n.js";
 import { worstVerdict } from "../result.js";
 import { Studio } from "../studio.js";
 import { WordList } from "../word-list.js";
+import { clockTime } from "./reading.js";
 
 const find = (selector) => document.querySelector(selector);
 
@@ -23,6 +24,10 @@ export function showReview({ mark, prompts, outcomes }, spoken, path) {
     ? _("%(least_points)s to %(points)s of 20", points)
     : _("%(points)s of 20", points);
   find("#unjudged").hidden = !mark.unjudged;
+  const overtime = { time: clockTime(mark.overtime_s), points: mark.overtime_cost };
+  find("#overtime-cost").textContent = mark.overtime_s
+    ? _("You ran %(time)s over time, which cost %(points)s.", overtime)
+    : "";
   for (const cell of document.querySelectorAll("[data-count]")) {
     cell.textContent = mark[cell.dataset.count];
   }

@@ -15,7 +15,7 @@ from webapp.drills.prompt import set_prompts
 from webapp.drills.sessions import close_session, open_session, own_session
 from webapp.drills.sources import find_set
 from webapp.drills.tables import DrillSession
-from webapp.features.psc_test.marking import answers, mark
+from webapp.features.psc_test.marking import TRIES, answers, mark
 from webapp.mandarin import psc
 from webapp.messages import N_
 from webapp.storage.database import db
@@ -52,7 +52,8 @@ def start() -> dict[str, Any]:
     """Draw a form and start the clock."""
     form = psc.mock_form(secrets.randbits(32))
     drill_session = open_session(KIND, N_("PSC mock test"), form, withholds=True)
-    return {"id": drill_session.id, "seconds": psc.TIME_LIMIT_S, "prompts": _prompts(drill_session)}
+    rules = {"seconds": psc.TIME_LIMIT_S, "tries": TRIES}
+    return {"id": drill_session.id, "prompts": _prompts(drill_session), **rules}
 
 
 @blueprint.post("/api/mock-tests/<test_id>/end")
