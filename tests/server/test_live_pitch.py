@@ -3,22 +3,26 @@
 import pytest
 
 from tests.support.harness import in_a_room
-from tests.support.voice import TONES, said, syllable
+from tests.support.voice import TONES, said, spoken, syllable
 from webapp.audio.pcm import from_pcm, to_pcm
 from webapp.mandarin.target import parse_target
 from webapp.scoring import measures
 from webapp.scoring.scorer import score
 from webapp.server import live_pitch
 
-TARGET = parse_target("da1 da4")
 CHUNK_BYTES = 3200
 
 
+@pytest.fixture(params=["da1 da4", "ma2"])
+def target(request):
+    return parse_target(request.param)
+
+
 @pytest.fixture
-def utterance():
+def utterance(target):
     """What is left to judge, once a word has been followed to its end."""
-    pcm = to_pcm(in_a_room(said(syllable(TONES[1]), syllable(TONES[4]))))
-    live_pitch.begin(0, 2, False, b"", pcm[:CHUNK_BYTES])
+    pcm = to_pcm(in_a_room(spoken(target)))
+    live_pitch.begin(0, len(target.syllables), False, b"", pcm[:CHUNK_BYTES])
     for start in range(CHUNK_BYTES, len(pcm), CHUNK_BYTES):
         heard = live_pitch.add_chunk(0, start, pcm[start : start + CHUNK_BYTES])
         if heard.finished:
@@ -26,18 +30,18 @@ def utterance():
     pytest.fail("The recording never stopped.")
 
 
-def test_the_verdict_is_the_same_without_measuring_again(utterance, monkeypatch):
+def test_the_verdict_is_the_same_without_measuring_again(target, utterance, monkeypatch):
     with monkeypatch.context() as patch:
         patch.delattr(measures.Sound, "of")
-        early = score(utterance, TARGET, live=True)
+        early = score(utterance, target, live=True)
     measures._ahead.clear()
     assert early.accepted
-    assert early == score(utterance, TARGET, live=True)
+    assert early == score(utterance, target, live=True)
 
 
-def test_a_corrected_octave_is_measured_afresh(utterance):
-    as_heard = score(utterance, TARGET)
-    raised = score(utterance, TARGET, octaves=[(0, 9, 1)])
+def test_a_corrected_octave_is_measured_afresh(target, utterance):
+    as_heard = score(utterance, target)
+    raised = score(utterance, target, octaves=[(0, 9, 1)])
     assert raised.voice.centre_st == pytest.approx(as_heard.voice.centre_st + 12, abs=1)
 
 

@@ -21,6 +21,14 @@ from webapp.scoring.features import Sound
 from webapp.server.capacity import BusyError
 from webapp.server.scoring_pool import TRIES, scoring_pool
 
+IMPORTED = "list(__import__('sys').modules)"
+
+
+def scorers_of(server):
+    """They are the children of the worker's fork server."""
+    helpers = psutil.Process(worker_of(server)).children()
+    return [scorer for helper in helpers for scorer in helper.children()]
+
 
 @pytest.fixture(scope="module")
 def pool():
@@ -46,8 +54,27 @@ def test_no_caller_scores_in_the_web_worker(pool, client, monkeypatch):
     assert judge_sound("up", WORD, None).stars
     assert len(utterances(WORD)) == 1
     assert not has_more_than(1, WORD)
-    imported = pool.call(eval, "list(__import__('sys').modules)")
-    assert not {"flask", "sqlalchemy"} & set(imported)
+    assert not {"flask", "sqlalchemy", "opencc", "rjieba"} & set(pool.call(eval, IMPORTED))
+
+
+def test_the_encoder_is_ready_in_each_scoring_process_and_in_no_other():
+    def has_encoder(pid):
+        return any("onnxruntime" in each.path for each in psutil.Process(pid).memory_maps())
+
+    with running_server(settings={"TONETRACE_SCORING_PROCESSES": "2"}) as server:
+        assert [has_encoder(each.pid) for each in scorers_of(server)] == [True, True]
+        learner = Remote(server.url).register("Learner 01")
+        assert learner.say(new_attempt())["status"] == "scored"
+        assert learner.upload(new_attempt()).json()["status"] == "scored"
+        assert not has_encoder(worker_of(server))
+
+
+def test_a_process_is_replaced_when_its_fork_server_has_hung_too(pool):
+    pool.call(abs, -1)
+    hung = pool.processes[0].process
+    hung.parent().suspend()
+    hung.suspend()
+    assert pool.call(os.getpid) != hung.pid
 
 
 def test_a_call_that_ends_every_process_is_given_up(pool):
@@ -65,8 +92,7 @@ def test_a_process_lost_in_the_middle_of_a_word_is_replaced(fault, logged, tmp_p
     path, settings = tmp_path / "log", {"TONETRACE_SCORING_PROCESSES": "1"}
     with path.open("w") as log, running_server(settings=settings, stderr=log) as server:
         learner, attempt = Remote(server.url).register("Learner 01"), new_attempt()
-        children = psutil.Process(worker_of(server)).children()
-        [scorer] = [child for child in children if "spawn_main" in str(child.cmdline())]
+        [scorer] = scorers_of(server)
         with learner.socket() as socket:
             socket.ask("start", attempt)
             traced = []

@@ -80,4 +80,5 @@ def test_everything_is_found(version, kind, settings, tmp_path):
                 if not page.ok or text not in shown:
                     missing.append((name, address, text, page.status_code))
         assert missing == []
-        assert visitors["learner"].say(new_attempt())["status"] == "scored"
+        [syllable] = visitors["learner"].say(new_attempt())["syllables"]
+        assert syllable["verdict"] == "correct"

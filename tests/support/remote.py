@@ -7,11 +7,13 @@ from pathlib import Path
 
 import requests
 
-from tests.support.harness import AttemptSocket, in_a_room, vowel, wav
+from tests.support.harness import AttemptSocket, in_a_room, wav
 from tests.support.services import eventually
 from tests.support.visitor import PASSWORD
+from tests.support.voice import spoken
+from webapp.mandarin.target import parse_target
 
-WORD = in_a_room(vowel(0.4, 180, 260), before_s=0.3, after_s=1)
+WORD = in_a_room(spoken(parse_target("ma2")), before_s=0, after_s=0.7)  # What `new_attempt` asks.
 
 
 class Remote(requests.Session):

@@ -109,8 +109,10 @@ class Listener:
             return slice(0, None)
         speech = self._speech()
         end, count = self._counted
-        is_short = end == self._offset and count < self._syllables - COUNT_TOLERANCE
-        return slice(speech.start, max(speech.stop, self._received)) if is_short else speech
+        is_short = self._syllables > 1 and count < self._syllables - COUNT_TOLERANCE
+        if is_short and end == self._offset:
+            return slice(speech.start, max(speech.stop, self._received))
+        return speech
 
     def _speech(self) -> slice:
         margin = round(self._margin_s * SAMPLE_RATE)
@@ -211,9 +213,10 @@ class Listener:
         """The silence that ends the attempt: longer in a phrase, and when more should follow."""
         if self._peak_db < self._noise_db + CLEARLY_ABOVE_NOISE_DB:
             return 3.0
+        heard = self._heard()  # Even of one syllable: counting does most of the verdict's work.
         if self._syllables == 1:
             return 0.65
-        if self._heard() < self._syllables - COUNT_TOLERANCE:
+        if heard < self._syllables - COUNT_TOLERANCE:
             return HALTING_PATIENCE_S
         if self._brisk:
             return BRISK_PATIENCE_S

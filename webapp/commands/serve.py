@@ -5,7 +5,7 @@ import os
 import socket
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from io import StringIO
 from ipaddress import IPv4Address
@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 import click
 from flask import Flask
 
+from webapp.messages import InputError
 from webapp.server.runners import HOST, run_gunicorn, run_werkzeug
 from webapp.storage.location import MODELS_VARIABLE, data_folder, data_option, models_folder
 
@@ -93,7 +94,7 @@ def serve(
     def make_site() -> Flask:
         from webapp.server.scoring_pool import scoring_pool
 
-        scoring_pool.start(scoring_processes)  # They load their models while the site loads.
+        scoring_pool.start(scoring_processes)
         from webapp.app import create_app
         from webapp.drills.retention import SWEEP_EVERY_S, Retention
         from webapp.server.background import start_job
@@ -109,6 +110,7 @@ def serve(
         _warm_up()
         return site
 
+    gc.freeze()  # So that gunicorn's worker goes on sharing what has been loaded so far.
     run = run_werkzeug if sys.platform == "win32" else run_gunicorn
     try:
         run(port, make_site, partial(_announce, address, setup_link_file), str(host), certificate)
@@ -164,10 +166,13 @@ def _warm_up() -> None:
     """Read the dictionaries now. A class that came at once would each read their own."""
     from webapp.mandarin.sets import builtin_sets
     from webapp.mandarin.target import parse_target
+    from webapp.scoring.scorer import model_version
     from webapp.server.scoring_pool import CHECK_S, scoring_pool
 
     builtin_sets()
     parse_target("东西")
+    with suppress(InputError):  # Missing models are each attempt's error.
+        model_version()
     gc.freeze()  # Every full collection would go through all this, with every thread stopped.
     while scoring_pool.state != "up" and not scoring_pool.replaced:
         time.sleep(CHECK_S / 5)

@@ -13,6 +13,7 @@ from webapp.messages import N_, InputError
 from webapp.storage.engines import WAIT_S
 
 BUSY = N_("The server is busy. Try again in a moment.")
+MAX_SOCKETS = 400  # Each holds a thread.
 CROWD = 10
 CROWDED_FOR_S = 1.0  # A class in chorus is a crowd too, but soon gone.
 

@@ -34,7 +34,7 @@ def run_gunicorn(
     """
     from gunicorn.app.base import BaseApplication
 
-    from webapp.server.sockets import MAX_SOCKETS
+    from webapp.server.capacity import MAX_SOCKETS
 
     def watch(worker: Any) -> None:
         def close_sockets_at_exit() -> None:

@@ -1,7 +1,7 @@
 """The scoring service: all of a server's signal work runs in a pool of processes, one for a core.
 
-Python gives a process one core, and each process that scores holds its own copy of the models. So
-the web worker never scores. It calls `score` from this module, or `scoring_pool.call`.
+Python gives a process one core, and the models take much memory. So the web worker never scores.
+It calls `score` from this module, or `scoring_pool.call`.
 """
 
 import atexit
@@ -10,9 +10,9 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from multiprocessing import get_context
+from multiprocessing import Pipe, Process, set_forkserver_preload
 from threading import Lock, local
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import psutil
 
@@ -32,9 +32,6 @@ SUSPECT_CHECKS = 2  # With no answer and no processor time: new calls go elsewhe
 HUNG_CHECKS = 8  # The same for 2 s, so that its calls are answered within the page's 5 s.
 STUCK_CHECKS = 120  # Busy with no answer for 30 s, where the longest call takes about one.
 
-P = ParamSpec("P")
-T = TypeVar("T")
-
 log = logging.getLogger(__name__)
 
 
@@ -42,10 +39,11 @@ class ScoringProcess:
     """The server's end of one process. Its methods raise EOFError or OSError once that has gone."""
 
     def __init__(self) -> None:
-        context = get_context("spawn")
-        ours, theirs = zip(*(context.Pipe() for _ in range(PIPES + 1)), strict=True)
-        self.process = context.Process(target=scoring_process.serve, args=[theirs], daemon=True)
-        self.process.start()
+        ours, theirs = zip(*(Pipe() for _ in range(PIPES + 1)), strict=True)
+        self._started = Process(target=scoring_process.serve, args=[theirs], daemon=True)
+        self._started.start()
+        self.process = psutil.Process(self._started.pid)
+        self._parent = psutil.Process(self.process.ppid())
         for pipe in theirs:
             pipe.close()
         self.line = Line(PIPES)
@@ -71,11 +69,20 @@ class ScoringProcess:
             self._pings.send((os.getpid, (), {}))
             self.is_up, self._silent_checks, self._idle_checks = True, 0, 0
             return False
-        before_s, self._cpu_s = self._cpu_s, sum(psutil.Process(self.process.pid).cpu_times()[:2])
+        before_s, self._cpu_s = self._cpu_s, sum(self.process.cpu_times()[:2])
         self._silent_checks += 1
         self._idle_checks = self._idle_checks + 1 if self._cpu_s == before_s else 0
         self.is_up &= self._idle_checks < SUSPECT_CHECKS
         return self._idle_checks >= HUNG_CHECKS or self._silent_checks >= STUCK_CHECKS
+
+    def end(self) -> int | None:
+        """Kill it and give its exit code. That closes its pipes, so those who wait ask again."""
+        self.is_up = False
+        for step in (self.process.kill, self._parent.resume):  # A stopped fork server starts none.
+            with suppress(psutil.Error):
+                step()
+        self._started.join(CHECK_S)
+        return self._started.exitcode
 
 
 class ScoringPool:
@@ -91,7 +98,8 @@ class ScoringPool:
         self._thread = local()
 
     def start(self, count: int | None = None) -> None:
-        """Start so many processes, by default one for each core, without waiting for them."""
+        """Start so many processes, by default one for each core. `state` says when they are up."""
+        set_forkserver_preload([scoring_process.PRELOAD])
         self.processes = [ScoringProcess() for _ in range(count or min(cores(), MOST_PROCESSES))]
         atexit.register(self.stop)
         start_job("Check the scoring processes", self._check, every_s=CHECK_S)
@@ -101,8 +109,7 @@ class ScoringPool:
         with self._changing:
             ending, self.processes = self.processes, []
         for each in ending:
-            each.process.kill()
-            each.process.join()
+            each.end()
 
     @property
     def state(self) -> str:
@@ -115,7 +122,7 @@ class ScoringPool:
         """Whether a process that works has had a crowd waiting for too long."""
         return any(each.is_up and each.line.is_behind for each in self.processes)
 
-    def call(self, function: Callable[P, T], *args: P.args, **options: P.kwargs) -> T:
+    def call[**P, T](self, function: Callable[P, T], *args: P.args, **options: P.kwargs) -> T:
         """Run a function in the least busy process, and again elsewhere if that one is lost.
 
         The function must be at the top of a module that imports no Flask or database, and its
@@ -166,15 +173,12 @@ class ScoringPool:
                 self._replace(each, "ended")
 
     def _replace(self, lost: ScoringProcess, what_happened: str) -> None:
-        """Killing it closes its pipes, so that those who wait on them ask again."""
         with self._changing:
             if lost not in self.processes:
                 return
-            lost.is_up = False
-            lost.process.kill()
-            lost.process.join(CHECK_S)
+            exit_code = lost.end()
             if what_happened == "ended":
-                what_happened += f" with exit code {lost.process.exitcode}"
+                what_happened += f" with exit code {exit_code}"
             log.error("Scoring process %s %s. Starting another.", lost.process.pid, what_happened)
             self.processes[self.processes.index(lost)] = ScoringProcess()
             self.replaced += 1

@@ -1,6 +1,5 @@
 """What runs in each process of the scoring pool. To stay small, it imports no Flask or database."""
 
-import gc
 import logging
 import signal
 import time
@@ -8,15 +7,16 @@ from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from multiprocessing.connection import Connection, wait
+from typing import cast
 
-import numpy as np
-
-from webapp.audio import SAMPLE_RATE, Floats
+from webapp.audio import Floats
 from webapp.audio.pitch import PitchTrack
 from webapp.messages import InputError
-from webapp.scoring.measures import measure, measure_ahead
+from webapp.scoring.measures import measure
 from webapp.scoring.store import installed_models
 from webapp.server.logs import log_discreetly
+
+PRELOAD = "webapp.server.scoring_preload"
 
 log = logging.getLogger(__name__)
 
@@ -28,11 +28,10 @@ def serve(pipes: list[Connection]) -> None:
     """
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches every process of the server.
     log_discreetly()
-    _load_models()
+    import_module(PRELOAD)
     with suppress(EOFError, OSError):
         while True:
-            for pipe in wait(pipes):
-                assert isinstance(pipe, type(pipes[0]))
+            for pipe in cast(list[Connection], wait(pipes)):
                 function, args, options = pipe.recv()
                 value, failure, started_s = None, None, time.thread_time()
                 try:
@@ -49,12 +48,3 @@ def pitch_and_syllables(samples: Floats) -> tuple[PitchTrack, float]:
     """A recording's pitch, and how many syllables the aligner hears in it."""
     measures = measure(samples, installed_models())
     return measures.sound.track, measures.syllables
-
-
-def _load_models() -> None:
-    """Before the first attempt has to wait for them. A missing model is that attempt's error."""
-    import_module("webapp.scoring.scorer")
-    hiss = np.random.default_rng(0).normal(0, 0.01, SAMPLE_RATE // 2).astype(np.float32)
-    with suppress(InputError):
-        measure_ahead(hiss, installed_models()).syllables  # noqa: B018 (worked out when read)
-    gc.freeze()  # Or every full collection would go through all that was imported.

@@ -13,9 +13,9 @@ from werkzeug.exceptions import ServiceUnavailable
 
 from webapp.server import websocket_limits
 from webapp.server.background import start_job
+from webapp.server.capacity import MAX_SOCKETS
 from webapp.server.shared_redis import TIMEOUT_S, redis_of
 
-MAX_SOCKETS = 400
 SOCKETS_FOR_USER = 16
 IDLE_S = 60.0
 
