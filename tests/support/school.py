@@ -1,10 +1,15 @@
 """A teacher with a class, through the site's own addresses."""
 
 import re
+from dataclasses import replace
+from unittest.mock import patch
 
 from sqlalchemy import select
 
-from tests.support.harness import silence
+from tests.support.harness import silence, vowel
+from tests.support.history import MISHEARD, result_of
+from webapp.drills import attempt
+from webapp.features.classroom.results import VERDICTS
 from webapp.features.classroom.tables import Classroom, Student
 from webapp.storage.database import db
 
@@ -55,6 +60,22 @@ class School:
         if heard:
             return self._practise(student, "", *heard, prompt=prompt, **fields)
         return student.say(silence(0.5), prompt=prompt)
+
+    def answer(self, student, assignment, item, verdicts):
+        """Hand in a recording that gets these verdicts, such as "cu". Returns its id."""
+
+        def score(_samples, target, **_options):
+            pairs = zip(target.syllables, verdicts, strict=True)
+            found = result_of(target, [MISHEARD[s.expected] if v == "w" else 0 for s, v in pairs])
+            judged = zip(found.syllables, verdicts, strict=True)
+            return replace(found, syllables=[replace(s, verdict=VERDICTS[v]) for s, v in judged])
+
+        with patch.object(attempt, "score", score):
+            response = student.say(
+                vowel(0.2), prompt={"set": f"assignment-{assignment}", "item": item}
+            )
+        assert response.status_code == 200, response.text
+        return response.json["id"]
 
     def rows(self, assignment):
         rows = self.teacher.get(f"/api/assignments/{assignment}/rows").json["rows"]

@@ -1,4 +1,7 @@
-/** A cell of the grid, from its code: the first verdict, the best, and any mark. */
+/**
+ * A cell of the grid, from its code: the first verdict, the best, and "?" for a second look.
+ * A capital is the teacher's own verdict on that try, and only such a verdict is framed.
+ */
 
 import { html } from "../elements.js";
 import { _ } from "../i18n.js";
@@ -7,12 +10,10 @@ const RESULTS = {
   c: { name: "correct", sign: "✓", label: _("Correct") },
   f: { name: "faulty", sign: "△", label: _("Faulty") },
   w: { name: "wrong", sign: "✕", label: _("Wrong") },
-  u: { name: "unjudged", sign: "–", label: _("Not judged") },
+  u: { name: "unsure", sign: "?", label: _("Not sure") },
+  "-": { name: "unjudged", sign: "–", label: _("Not judged") },
 };
-const FLAGS = {
-  m: { name: "marked", label: _("Marked by you") },
-  s: { name: "asked", label: _("Second look wanted") },
-};
+const ASKED = _("Second look wanted");
 
 /** @type {Map<string, HTMLElement>} A grid has thousands of cells, of a few dozen kinds. */
 const drawn = new Map();
@@ -23,18 +24,24 @@ export function cellContent(code, tag = "a") {
   return drawn.get(tag + code).cloneNode(true);
 }
 
+function resultOf(letter) {
+  const { name, sign, label } = RESULTS[letter.toLowerCase()];
+  if (letter in RESULTS) return { name, sign, label };
+  return { name: `${name} marked`, sign, label: _("%(result)s, marked by you", { result: label }) };
+}
+
 function draw(code, tag) {
-  const [first, best, flag] = [RESULTS[code[0]], RESULTS[code[1]], FLAGS[code[2]]];
-  const result =
-    first === best
-      ? best.label
-      : _("First: %(first)s. Best: %(best)s", { first: first.label, best: best.label });
-  const label = flag ? `${result}. ${flag.label}` : result;
+  const [first, best] = [resultOf(code[0]), resultOf(code[1])];
+  const [differ, isAsked] = [first.sign !== best.sign, code.endsWith("?")];
+  const result = differ
+    ? _("First: %(first)s. Best: %(best)s", { first: first.label, best: best.label })
+    : best.label;
+  const label = isAsked ? `${result}. ${ASKED}` : result;
   const named = tag === "a" ? { title: label, "aria-label": label, tabindex: -1 } : {};
   return html(
     tag,
-    { class: `cell ${best.name} ${flag?.name ?? ""}`, ...named },
-    first !== best && html("small", { class: first.name }, first.sign),
+    { class: `cell ${best.name} ${isAsked ? "asked" : ""}`, ...named },
+    differ && html("small", { class: first.name }, first.sign),
     best.sign,
   );
 }
@@ -43,8 +50,8 @@ export function legend() {
   const samples = [
     ...Object.entries(RESULTS).map(([letter, { label }]) => [letter + letter, label]),
     ["wc", _("First, then best")],
-    ["ccm", FLAGS.m.label],
-    ["wws", FLAGS.s.label],
+    ["CC", _("Marked by you")],
+    ["ww?", ASKED],
   ];
   return samples.map(([code, label]) => html("li", {}, cellContent(code, "span"), label));
 }

@@ -6,7 +6,11 @@ import { _ } from "../i18n.js";
 import { cellContent, legend } from "./cells.js";
 import { watch } from "./watch.js";
 
-/** @typedef {{id: string, name: string, done: number, late: boolean, cells: string[]}} Row */
+/**
+ * @typedef {{earned: number, provisional: boolean}} Points
+ * @typedef {{id: string, name: string, done: number, late: boolean, cells: string[],
+ *   points: Points|null}} Row
+ */
 
 const ALL = "";
 const DRAWN_AT_ONCE = 15;
@@ -16,6 +20,7 @@ const REFRESH_MS = 60_000;
 const find = (selector) => document.querySelector(selector);
 const table = find("#grid");
 const { assignment, queue } = table.dataset;
+const hasPoints = Boolean(find("#points"));
 
 /** @type {Map<string, {row: Row, line: HTMLElement, isNear: boolean}>} By student. */
 const students = new Map();
@@ -37,8 +42,10 @@ const nearness = new IntersectionObserver(
 );
 
 function draw({ row, line, isNear }) {
-  const correct = (which) => row.cells.filter((code) => code[which] === "c").length;
+  const correct = (which) => row.cells.filter((code) => code[which]?.toLowerCase() === "c").length;
   const totals = [`${row.done}/${row.cells.length}`, correct(0), correct(1)];
+  const { points } = row;
+  if (hasPoints) totals.push(points ? `${points.earned}${points.provisional ? "*" : ""}` : "–");
   const link = `${queue}?student=${row.id}`;
   const cell = (code, item) =>
     html("td", {}, code && Object.assign(cellContent(code), { href: `${link}&item=${item}` }));
@@ -110,5 +117,5 @@ watch(assignment, {
     update(ALL);
   },
 });
-// Nothing announces who has joined or left, and an announcement can be lost.
+// An announcement can be lost.
 setInterval(() => isLive && !document.hidden && update(ALL), REFRESH_MS);

@@ -19,6 +19,8 @@ const ids = JSON.parse(find("#queue").dataset.answers);
 const chart = new ContourChart(find(".chart-frame"));
 const picker = new VerdictPicker(find("#syllables"));
 const marked = new Set();
+/** @type {Map<string, string>} Comments typed and not yet saved, by their recording. */
+const drafts = new Map();
 
 let at = 0;
 /** The answer on show, or null at the end. */
@@ -75,7 +77,7 @@ function draw() {
   find("#about").textContent = about.filter(Boolean).join(" · ");
   find("#word").replaceChildren(...promptLines({ ...prompt, picture: null, meaning: "" }));
   find("#notes").replaceChildren(...notes.filter(Boolean));
-  find("#comment").value = answer.comment;
+  find("#comment").value = drafts.get(ids[at]) ?? answer.comment;
   const position = { number: at + 1, total: ids.length };
   find("#position").textContent = _("%(number)s of %(total)s", position);
   find("#previous").disabled = at === 0;
@@ -89,7 +91,7 @@ function draw() {
 }
 
 function finish() {
-  find("#tally").textContent = marked.size ? _("Marked: %(count)s", { count: marked.size }) : "";
+  find("#tally").textContent = marked.size ? _("You marked %(count)s.", { count: marked.size }) : "";
   find("#finished h2").focus();
 }
 
@@ -102,15 +104,18 @@ async function save() {
   const comment = find("#comment").value;
   const body = new URLSearchParams({ ...picker.value, comment, seen: answer.seen });
   try {
-    await request(`answers/${ids[at]}`, { method: "POST", body });
+    const { waiting } = await request(`answers/${ids[at]}`, { method: "POST", body });
+    // The mark may have made another try the one that counts, and nobody has heard that yet.
+    ids.splice(at + 1, 0, ...waiting.filter((id) => !ids.includes(id)));
   } catch (error) {
     if (error.status !== STALE) throw error;
     const shown = answer.comment;
     await show(at);
-    if (answer.comment === shown) find("#comment").value = comment;
+    if (answer.comment !== shown) find("#comment").value = answer.comment;
     return notice(error.message);
   }
   marked.add(ids[at]);
+  drafts.delete(ids[at]);
   await show(at + 1);
 }
 
@@ -122,10 +127,15 @@ find("#mark").addEventListener("submit", (event) => {
   if (picker.value) inTurn(save);
   else find("#trouble").replaceChildren(notice(_("Give every syllable a verdict.")));
 });
-find("#play").addEventListener("click", replay);
-find("#model").addEventListener("click", playModel);
-find("#previous").addEventListener("click", () => step(-1));
-find("#skip").addEventListener("click", () => step(1));
+const CLICKS = { play: replay, model: playModel, previous: () => step(-1), skip: () => step(1) };
+for (const [id, act] of Object.entries(CLICKS)) {
+  find(`#${id}`).addEventListener("click", ({ detail }) => {
+    // After a mouse click, Enter should save and not press the same button again.
+    if (detail > 0) find("#student").focus({ preventScroll: true });
+    act();
+  });
+}
+find("#comment").addEventListener("input", ({ target }) => drafts.set(ids[at], target.value));
 find("#comment").addEventListener("keydown", ({ key, isComposing }) => {
   if (key === "Escape" && !isComposing) find("#student").focus();
 });

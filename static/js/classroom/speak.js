@@ -1,17 +1,20 @@
 /** A student says an assignment's words. The server counts the tries; this page shows its count. */
 
 import { fetchPrompt, request, Unreachable } from "../api.js";
-import { notice } from "../elements.js";
+import { html, notice } from "../elements.js";
 import { _ } from "../i18n.js";
 import { Studio } from "../studio.js";
 import { WordList } from "../word-list.js";
 
 const find = (selector) => document.querySelector(selector);
-const { assignment, set, position, words: listed } = find("#work").dataset;
+const { assignment, set, position, words: listed, speakers } = find("#work").dataset;
 const headwords = JSON.parse(listed);
 const size = headwords.length;
 
-/** @type {{done: number[], verdicts: Record<number, string>, tries_left: (number|null)[]}} */
+/**
+ * @type {{done: number[], again: number[], verdicts: Record<number, string>,
+ *   tries_left: (number|null)[]}}
+ */
 let standing;
 let shown;
 let latestRequest = 0;
@@ -40,7 +43,7 @@ async function refresh() {
   for (const [at, verdict] of Object.entries(standing.verdicts)) words.mark(at, verdict);
   const number = standing.done.length;
   find("#work progress").value = number;
-  find("#done").textContent = _("Done: %(number)s of %(total)s", { number, total: size });
+  find("#done").textContent = _("%(number)s of %(total)s done", { number, total: size });
   find("#all-done").hidden = number < size;
 }
 
@@ -60,6 +63,9 @@ function show(at) {
 function showTries() {
   const count = standing.tries_left[shown];
   find("#tries").textContent = count === null ? "" : _("Tries left: %(count)s", { count });
+  if (standing.again.includes(shown)) {
+    find("#tries").prepend(`${_("Not sure about that one: say it once more.")} `);
+  }
   if (count !== 0) return;
   studio.lock(
     standing.done.includes(shown)
@@ -80,5 +86,10 @@ function follow(withheld) {
   });
 }
 
+find("[data-part=upload]").hidden = "microphoneOnly" in find("#work").dataset;
 words.fill(headwords);
+for (const [at, speaker] of JSON.parse(speakers).entries()) {
+  const line = find(".set-words ul").children[at].firstChild;
+  if (speaker) line.prepend(html("span", { class: "tag" }, speaker));
+}
 show(Number(position));

@@ -1,4 +1,7 @@
-/** A teacher's verdict on each syllable. It starts as their last, or else as the scorer's. */
+/**
+ * A teacher's verdict on each syllable. It starts as their last, or else as the scorer's if it
+ * was sure.
+ */
 
 import { html, icon, PHONETIC } from "../elements.js";
 import { _ } from "../i18n.js";
@@ -12,6 +15,7 @@ export class VerdictPicker {
   /** @type {import("../types.js").Syllable[]} */
   #syllables = [];
   #current = 0;
+  #isJudged = false;
 
   /** @param {HTMLElement} root */
   constructor(root) {
@@ -29,15 +33,20 @@ export class VerdictPicker {
         return syllableRow(at, syllable, scored, verdicts[at] ?? scored?.verdict[0], heard[at]);
       }),
     );
-    this.#select(0);
+    this.#isJudged = outcome.syllables.length > 0;
+    this.#select([...this.#root.children].findIndex((row) => !row.querySelector(":checked[name]")));
   }
 
-  /** @returns {{verdicts: string, heard: string}|null} Null if only some have a verdict. */
+  /**
+   * @returns {{verdicts: string, heard: string}|null} Null if a syllable lacks a verdict. A
+   * recording that the scorer could not judge may have none at all.
+   */
   get value() {
     const rows = [...this.#root.children];
     const verdicts = rows.map((row) => row.querySelector(":checked[name]")?.value ?? "").join("");
     const heard = rows.map((row) => row.querySelector("select").value).join("");
-    return verdicts && verdicts.length < rows.length ? null : { verdicts, heard };
+    const isUnfinished = (verdicts || this.#isJudged) && verdicts.length < rows.length;
+    return isUnfinished ? null : { verdicts, heard };
   }
 
   /** @param {1|-1} step */
@@ -80,7 +89,11 @@ function syllableRow(at, { phonetic, expected, accepted }, scored, verdict, hear
     ...others.map(([tone, name]) => new Option(name, tone, false, tone === heard)),
   );
   const machine = scored && [
-    ` · ${_("scorer heard %(tone)s", { tone: TONES[scored.heard] })} `,
+    " · ",
+    scored.verdict === "wrong"
+      ? _("scorer heard %(tone)s", { tone: TONES[scored.heard] })
+      : _("scorer:"),
+    " ",
     verdictMark(scored.verdict),
   ];
   return html(

@@ -141,6 +141,8 @@ def test_a_due_date_is_on_the_classs_clock(school, student):
         ({"due": "soon"}, "within 5 years"),
         ({"mode": "test", "tries": "0"}, "1 to 10 tries"),
         ({"first": "3", "last": "9"}, "between 1 and 4"),
+        ({"points": "0"}, "worth 1 to 1000 points"),
+        ({"rule": "luck"}, "Give points for"),
         ({"audience": "chosen"}, "at least one student"),
         ({"set": "hsk3-7"}, "An assignment has 1 to 500"),
     ],
@@ -186,7 +188,7 @@ def test_practice_keeps_first_and_best_resumes_and_takes_late_work(school, stude
     school.change(update(Assignment).values(due_at=now() - timedelta(minutes=1)))
     school.say(student, assignment, 2, 0)
     row = school.rows(assignment)["Student 01"]
-    assert (row["cells"], row["done"], row["late"]) == (["wc", "uu", "ff", ""], 2, True)
+    assert (row["cells"], row["done"], row["late"]) == (["wc", "--", "ff", ""], 2, True)
 
 
 def test_a_test_limits_tries_and_three_unscorable_recordings_are_free(school, student):
@@ -225,13 +227,15 @@ def test_no_verdict_of_a_test_reaches_its_student_before_release(school, student
             bool(student.get(f"/api/classwork/{test}").json["verdicts"]),
             bool(exported["attempts.json"]),
             bool(exported["answers.json"]),
+            bool(exported["standings.json"]),
+            "New from your teacher" in student.get("/classwork").text,
         ]
 
     assert not any(seen())
     school.teacher.post(f"/assignments/{test}/release")
     assert all(seen())
     assert school.say(student, test, 0, 1).json["status"] == "scored"
-    assert school.rows(test)["Student 01"]["cells"][0] == "wwm"
+    assert school.rows(test)["Student 01"]["cells"][0] == "WW"
 
 
 @pytest.mark.parametrize(("form", "has_pitch"), [({}, True), (TEST, False)])
@@ -270,7 +274,7 @@ def test_the_queue_has_second_looks_then_the_least_certain(school, student):
     for answer in (asked, unscorable):
         school.mark(answer, "c")
     assert school.queue(assignment) == [doubtful, sure]
-    assert school.rows(assignment)["Student 01"]["cells"] == ["cc", "ww", "ccm", "ccm"]
+    assert school.rows(assignment)["Student 01"]["cells"] == ["cc", "ww", "CC", "CC"]
 
 
 def test_the_grid_agrees_with_the_results_that_are_exported(school, student):
@@ -285,10 +289,10 @@ def test_the_grid_agrees_with_the_results_that_are_exported(school, student):
         assignment = db.session.get(Assignment, test)
         cells = results(assignment)[student.id]
         assert row["done"] == sum(cell.is_done(assignment) for cell in cells.values())
-    grades = {at: code[:2] for at, code in enumerate(row["cells"]) if code}
+    grades = {at: code[:2].lower() for at, code in enumerate(row["cells"]) if code}
     assert len(set(grades.values())) > 3
     assert grades == {
-        at: cell.first.verdict[0] + cell.best.verdict[0] if cell.best else "uu"
+        at: cell.first.verdict[0] + cell.best.verdict[0] if cell.best else "--"
         for at, cell in cells.items()
     }
 
@@ -330,11 +334,12 @@ def test_an_answer_whose_recording_has_expired_can_still_be_opened(school, stude
     assert 'type="button" disabled' in student.get(f"/classwork/{assignment}").text
 
 
-def test_only_an_assignments_teacher_is_told_of_its_answers(school, student):
+def test_only_an_assignments_teacher_is_told_of_answers_and_new_students(school, student):
     assignment = school.assign()
     sockets = [school.socket(client, "/grid") for client in (school.teacher, student)]
     for socket in sockets:
         socket.emit("watch", assignment, namespace="/grid")
     school.say(student, assignment, 0, 1)
+    school.join("Student 02")  # Which asks for every row.
     heard = [[event["args"] for event in socket.get_received("/grid")] for socket in sockets]
-    assert heard == [[[student.id]], []]
+    assert heard == [[[student.id], [""]], []]

@@ -45,10 +45,10 @@ def test_results_hold_first_and_best_with_the_teachers_mark_beside_the_scorers(s
     assert "filename*=UTF-8''Class%201%20-%20%E7%AC%AC1%E5%91%A8-" in str(workbook.headers)
     sheets = sheet_rows(workbook.data)
     assert sheets["Students"][1:] == [
-        ["=Absent", 0, 0, 0, 3, "", "", ""],
-        ["学生甲", 3, 1, 2, 3, "Correct", "Correct", "Not judged"],
+        ["=Absent", "", "", "", "", 10, "", "", 0, 0, 0, 3, "", "", ""],
+        ["学生甲", "", "", "", 6.67, 10, "yes", "", 2, 1, 2, 3, "Correct", "Correct", "Not judged"],
     ]
-    assert [row[2:] for row in sheets["Words"][4:]] == [
+    assert [row[2:-1] for row in sheets["Words"][4:]] == [
         ["mā", 2, "Wrong", "Correct", "Correct", "", "", ""],
         ["má", 1, "Correct", "Correct", "Wrong", "Correct", "", "很好"],
         ["mǎ", 1, "Not judged", "Not judged", "Not judged", "", "", ""],

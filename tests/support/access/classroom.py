@@ -22,6 +22,7 @@ def furnish(site):
     classroom = roster.create_class(teacher, "Class 1", "Asia/Shanghai")
     student = roster.join(classroom, "Student 01", person)
     roster.join(classroom, "Student 02", site.people["classmate"])
+    roster.set_details(student, roster.Entry("", number="Private number"))
     [awaited] = roster.add_students(classroom, ["Student 03"])
     assignment = create_assignment(classroom, "Assigned words", ITEMS)
     test = create_assignment(classroom, "Chosen words", ITEMS, tries=1, students=[student])
@@ -36,6 +37,7 @@ def furnish(site):
     marking.mark(db.session.get_one(Answer, attempt.id), "w", "2", "Private comment")
 
     site.secret("Private comment", "teacher student")
+    site.secret("Private number", "teacher")
     site.secret("Assigned words", "teacher student classmate")
     site.secret("Chosen words", "teacher student")
     site.secret(attempt.id, "teacher student")
@@ -43,6 +45,7 @@ def furnish(site):
         "classroom": classroom.id,
         "archived": archived.id,
         "code": classroom.code,
+        "pupil": student.id,
         "awaited": awaited.id,
         "key": roster.new_key(awaited),
         "assignment": assignment.id,
@@ -51,9 +54,10 @@ def furnish(site):
     }
 
 
+NEXT_YEAR = f"{now().year + 1}-06-01T12:00"
 CLASS = {"name": "Class 3", "time_zone": "UTC"}
 ATTEMPT = {"id": "c" * 32, "prompt": {"set": "assignment-{test}", "item": 0}}
-UPLOAD = {"attempt": json.dumps(ATTEMPT), "audio": wav(vowel(0.3))}
+UPLOAD = {"attempt": json.dumps(ATTEMPT), "audio": wav(vowel(0.3)), "live": "1"}
 RULES = [
     Rule("GET /classes", TEACHERS),
     Rule("POST /classes", TEACHERS, CLASS),
@@ -63,6 +67,8 @@ RULES = [
     Rule("GET /classes/{classroom}/students", "teacher"),
     Rule("POST /classes/{classroom}/students", "teacher", {"names": "Student 04"}),
     Rule("POST /classes/{classroom}/slips", "teacher", {"again": ""}),
+    Rule("GET /classes/{classroom}/gradebook", "teacher"),
+    Rule("GET /classes/{classroom}/gradebook/canvas.csv", "teacher"),
     Rule("GET /classes/{classroom}/agreement", "teacher"),
     Rule("GET /classes/{classroom}/settings", "teacher"),
     Rule("POST /classes/{classroom}/settings", "teacher", CLASS),
@@ -81,6 +87,8 @@ RULES = [
     Rule("GET /assignments/{assignment}/settings", "teacher"),
     Rule("POST /assignments/{assignment}/settings", "teacher", {"title": "A", "instructions": ""}),
     Rule("POST /assignments/{test}/release", "teacher"),
+    Rule("GET /assignments/{test}/reopen", "teacher"),
+    Rule("POST /assignments/{test}/reopen", "teacher", {"student": "{pupil}", "due": NEXT_YEAR}),
     Rule("POST /assignments/{assignment}/delete", "teacher"),
     Rule("GET /api/assignments/{assignment}/rows", "teacher"),
     Rule("GET /api/answers/{answer}", "teacher"),
@@ -103,6 +111,7 @@ RULES = [
     Rule("GET /classwork/{test}", "student"),
     Rule("GET /classwork/{test}/speak", "student"),
     Rule("POST /classwork/{assignment}/second-look", "student", {"attempt": "{answer}"}),
+    Rule("POST /api/classwork/{assignment}/seen", "student classmate", {"news": ""}),
     Rule("GET /api/classwork/{test}", "student"),
     Rule("GET /api/sets/assignment-{test}", "student teacher", refusal=422),
     Rule("GET /api/attempts/{answer}/audio", "student"),

@@ -1,16 +1,24 @@
-"""Giving an assignment, ending a test, and taking an assignment back."""
+"""Giving an assignment, ending or reopening a test, and taking an assignment back."""
 
 import time
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import defer
 
 from webapp.drills import review
 from webapp.drills.tables import Attempt
 from webapp.features.classroom.access import require_active
-from webapp.features.classroom.tables import Answer, Assignment, Classroom, Student
+from webapp.features.classroom.points import points_changed, set_rule
+from webapp.features.classroom.tables import (
+    Answer,
+    Assignment,
+    Classroom,
+    Reopening,
+    Standing,
+    Student,
+)
 from webapp.features.lists import editing
 from webapp.mandarin.drill import DrillSet, Item
 from webapp.messages import N_, InputError
@@ -22,6 +30,8 @@ from webapp.web.transactions import commit
 MAX_WORDS = 500
 MAX_TRIES = 10
 MAX_TITLE_LENGTH = 120
+USUAL_POINTS = 10
+LONGEST_WORD = 4  # Syllables, as in an idiom. Anything longer is called a phrase.
 
 
 def create_assignment(
@@ -33,8 +43,14 @@ def create_assignment(
     tries: int | None = None,
     students: Sequence[Student] | None = None,
     instructions: str = "",
+    rule: str | None = "best",
+    points: int = USUAL_POINTS,
 ) -> Assignment:
-    """Give these words to some students, or to the whole class. `tries` makes a test."""
+    """Give these words to some students, or to the whole class.
+
+    `tries` makes a test. `rule` is one of `points.RULES`, or None for no points. Items that have
+    speakers make a dialogue.
+    """
     require_active(classroom)
     if not 0 < len(items) <= MAX_WORDS:
         raise InputError(
@@ -45,17 +61,23 @@ def create_assignment(
     if tries is not None and not 0 < tries <= MAX_TRIES:
         raise InputError(N_("A test allows 1 to %(limit)s tries a word."), limit=MAX_TRIES)
     with_media = DrillSet("", title, "", [i for i in items if i.recording_id or i.picture_id])
+    lengths = [len(item.target().syllables) for item in items]
     assignment = Assignment(
         media_list=editing.frozen_copy(classroom.teacher, with_media) if with_media.items else None,
         classroom=classroom,
         tries=tries,
         due_at=due_at,
+        kind="phrases" if max(lengths) > LONGEST_WORD else "words",
         size=len(items),
+        syllables=sum(lengths),
         item_fields=[vars(item) for item in items],
     )
+    if any(item.speaker for item in items):
+        assignment.kind = "dialogue"
     describe(assignment, title, instructions, students)
     db.session.add(assignment)
     db.session.flush()
+    set_rule(assignment, rule, points)
     return assignment
 
 
@@ -73,25 +95,53 @@ def describe(
 
 
 def release(assignment: Assignment) -> None:
-    """End a test, and let its students see their verdicts.
+    """End a test, and let its students see their verdicts, but for any who still have time.
 
     A class has too many attempts for one transaction, so it commits before each student. Doing
     it again changes nothing.
     """
-    assignment.released_at = assignment.released_at or now()
+    assignment.reopenings = [each for each in assignment.reopenings if each.due_at > now()]
+    if not assignment.released_at:
+        assignment.released_at = now()
+        _tell(assignment)
     worked_s = 0.0
     for student in assignment.classroom.students:
         commit()
         # SQLite has no queue for its one writer: others get in only if they find it free.
         time.sleep(worked_s / 2)
         started = time.monotonic()
-        show_verdicts(student, assignment)
+        if not assignment.withholds_from(student.id):
+            show_verdicts(student, assignment)
         worked_s = time.monotonic() - started
+
+
+def reopen(assignment: Assignment, student: Student, due_at: datetime | None) -> None:
+    """Let one student use the tries that they have left, until `due_at`."""
+    require_active(assignment.classroom)
+    if not due_at or due_at < now():
+        raise InputError(N_("Choose a time that has not passed."))
+    student.person.lock()
+    if reopening := assignment.reopening(student.id):
+        reopening.due_at = due_at
+    else:
+        assignment.reopenings.append(Reopening(student_id=student.id, due_at=due_at))
+    if standing := db.session.get(Standing, (assignment.id, student.id)):
+        standing.news_at = None
+
+
+def end_reopening(assignment: Assignment, student: Student) -> None:
+    """Treat them as the class again: if it has its results, they get theirs."""
+    student.person.lock()
+    assignment.reopenings = [r for r in assignment.reopenings if r.student_id != student.id]
+    if not assignment.withholds:
+        show_verdicts(student, assignment)
+        _tell(assignment, student.id)
 
 
 def delete_assignment(assignment: Assignment) -> None:
     """Delete it with its marks. Each student keeps their attempts, as practice."""
     if assignment.is_test:
+        assignment.reopenings = []
         release(assignment)
     if assignment.media_list:
         editing.discard(assignment.media_list)
@@ -114,3 +164,12 @@ def show_verdicts(student: Student, assignment: Assignment | None = None) -> Non
     student.person.lock()
     review.count(*db.session.scalars(withheld))
     db.session.flush()
+
+
+def _tell(assignment: Assignment, student_id: str | None = None) -> None:
+    """Results are out, for one student or for all whose test is not reopened."""
+    later = [each.student_id for each in assignment.reopenings]
+    whose = Standing.student_id == student_id if student_id else Standing.student_id.not_in(later)
+    told = update(Standing).where(Standing.assignment_id == assignment.id, whose)
+    db.session.execute(told.values(news_at=now()))
+    points_changed.send(assignment, student_id=student_id)

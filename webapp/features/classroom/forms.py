@@ -14,12 +14,13 @@ from wtforms import (
 from wtforms.validators import Optional
 
 from webapp.accounts.forms import EntryForm, name_field
-from webapp.features.classroom.assignments import MAX_TITLE_LENGTH, MAX_TRIES
-from webapp.features.classroom.roster import time_zones
+from webapp.features.classroom.assignments import MAX_TITLE_LENGTH, MAX_TRIES, USUAL_POINTS
+from webapp.features.classroom.points import MAX_POINTS, RULES
+from webapp.features.classroom.roster import MAX_DETAIL_LENGTH, time_zones
 from webapp.features.classroom.tables import Answer, Assignment, Classroom, Student
 from webapp.messages import N_, InputError
 from webapp.storage.base import now
-from webapp.web.forms import Flag, Form, note, text
+from webapp.web.forms import Flag, Form, choice, note, text
 
 FURTHEST_YEARS = 5
 MINUTE = "%Y-%m-%dT%H:%M"  # As a datetime-local input has it.
@@ -39,8 +40,17 @@ class RosterForm(Form):
     names = TextAreaField(N_("Names"), default="")
 
 
+def _detail(label: str) -> StringField:
+    return text(label, maxlength=MAX_DETAIL_LENGTH, autocomplete="off")
+
+
 class StudentForm(Form):
     name = name_field(N_("Name in this class"))
+    number = _detail(N_("Student ID"))
+    email = _detail(N_("E-mail address"))
+    section = _detail(N_("Section"))
+    login = _detail(N_("Username in Canvas or Moodle"))
+    canvas_id = _detail(N_("Canvas’s own ID"))
 
 
 class CodeForm(Form):
@@ -63,23 +73,8 @@ class ReturnForm(EntryForm):
     confirmed = Flag("")
 
 
-class AssignmentForm(Form):
-    """What can still be changed after an assignment is given."""
-
+class DueForm(Form):
     due = text(N_("Due"), type="datetime-local")
-    title = text(N_("Name"), maxlength=MAX_TITLE_LENGTH, autocomplete="off")
-    instructions = note(N_("Instructions (optional)"))
-    audience = StringField("", default="everyone")
-    students = SelectMultipleField("", default=(), validate_choice=False)
-
-    def stored(self, row: Assignment) -> dict[str, Any]:
-        return {
-            "due": row.classroom.local(row.due_at).strftime(MINUTE) if row.due_at else "",
-            "title": row.title,
-            "instructions": row.instructions,
-            "audience": "everyone" if row.for_everyone else "chosen",
-            "students": [student.id for student in row.chosen],
-        }
 
     def due_at(self, classroom: Classroom) -> datetime | None:
         """The due date, which was typed on the class's clock."""
@@ -94,6 +89,39 @@ class AssignmentForm(Form):
         if due_at is None or abs(due_at.year - now().year) > FURTHEST_YEARS:
             raise InputError(N_("Choose a due date within %(limit)s years."), limit=FURTHEST_YEARS)
         return due_at
+
+
+class ReopeningForm(DueForm):
+    student = text()
+    end = Flag("")
+
+
+class AssignmentForm(DueForm):
+    """What can still be changed after an assignment is given."""
+
+    title = text(N_("Name"), maxlength=MAX_TITLE_LENGTH, autocomplete="off")
+    instructions = note(N_("Instructions (optional)"))
+    audience = StringField("", default="everyone")
+    students = SelectMultipleField("", default=(), validate_choice=False)
+    rule = choice(N_("Give points for"), RULES | {"": N_("Nothing: no points")}, default="best")
+    points = IntegerField(
+        N_("Points possible"),
+        default=USUAL_POINTS,
+        render_kw={"min": 1, "max": MAX_POINTS, "required": True},
+    )
+    takes_files = Flag(N_("Accept uploaded files too. A file can be anyone’s voice."))
+
+    def stored(self, row: Assignment) -> dict[str, Any]:
+        return {
+            "due": row.classroom.local(row.due_at).strftime(MINUTE) if row.due_at else "",
+            "title": row.title,
+            "instructions": row.instructions,
+            "audience": "everyone" if row.for_everyone else "chosen",
+            "students": [student.id for student in row.chosen],
+            "rule": row.rule or "",
+            "points": row.points,
+            "takes_files": row.takes_files,
+        }
 
     def chosen(self, classroom: Classroom) -> list[Student] | None:
         """The students who were ticked, or None for the whole class."""
@@ -115,6 +143,10 @@ class NewAssignmentForm(AssignmentForm):
 class SecondLookForm(Form):
     attempt = text()
     question = note()
+
+
+class SeenForm(Form):
+    news = text()
 
 
 class MarkForm(Form):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from webapp.drills.shares import Share
-from webapp.features.classroom.results import VERDICTS, Row
+from webapp.features.classroom.results import VERDICTS, Row, is_settled
 from webapp.features.classroom.tables import Answer, Assignment, Classroom
 from webapp.features.progress.accuracy import Said, confusions
 from webapp.mandarin.target import Target
@@ -19,7 +19,7 @@ def hardest_words(rows: list[Row]) -> list[tuple[int, Share]]:
     missed: dict[int, Share] = defaultdict(Share)
     for row in rows:
         for position, cell in row.items():
-            if cell.first:
+            if cell.first and is_settled(cell.first.final):
                 missed[position].add(cell.first.verdict != "correct")
     found = [(position, share) for position, share in missed.items() if share.hits]
     return sorted(found, key=lambda word: (-word[1].rate, -word[1].total, word[0]))
@@ -43,7 +43,10 @@ def class_confusions(rows: list[Row], targets: list[Target]) -> list[tuple[int, 
 
 @dataclass
 class Agreement:
-    """Over the answers that both judged. `table` counts syllables by (machine, teacher)."""
+    """`table` counts marked syllables by (machine, teacher).
+
+    The shares leave out what the machine was unsure of: the syllable, and the word that holds it.
+    """
 
     words: Share
     syllables: Share
@@ -60,8 +63,10 @@ def agreement(classroom: Classroom) -> Agreement:
     )
     found = Agreement(Share(), Share(), Counter())
     for machine, teacher in db.session.execute(marked):
-        found.words.add(machine == teacher)
+        if "u" not in machine:
+            found.words.add(machine == teacher)
         for given, decided in zip(machine, teacher, strict=True):
-            found.syllables.add(given == decided)
+            if given != "u":
+                found.syllables.add(given == decided)
             found.table[VERDICTS[given], VERDICTS[decided]] += 1
     return found

@@ -8,11 +8,27 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from webapp.features.classroom.tables import Answer, Assignment
-from webapp.scoring.result import Verdict
+from webapp.scoring.result import KINDEST_FIRST, Verdict
 from webapp.storage.database import db
 
-FREE_UNSCORABLE = 3
-VERDICTS: dict[str, Verdict] = {"c": "correct", "f": "faulty", "w": "wrong"}
+FREE_RECORDINGS = 3  # Of a test's word, if unjudged or unsure. More would let a student fish.
+VERDICTS: dict[str, Verdict] = {verdict[0]: verdict for verdict in KINDEST_FIRST}
+_KINDEST_FIRST = "".join(VERDICTS)
+
+
+def word_verdict(letters: str) -> Verdict:
+    """That of a judged word's worst syllable."""
+    return VERDICTS[max(letters, key=_KINDEST_FIRST.index)]
+
+
+def is_settled(letters: str) -> bool:
+    """Whether a word is a pass or a miss, and not unsure or unjudged."""
+    return bool(letters) and word_verdict(letters) != "unsure"
+
+
+def credit(letters: str) -> float:
+    """The syllables that are right. A faulty one is half right."""
+    return letters.count("c") + letters.count("f") / 2
 
 
 class Try(NamedTuple):
@@ -22,12 +38,12 @@ class Try(NamedTuple):
     verdicts: str
     heard: str
     certainty: float
-    teacher_verdicts: str
-    teacher_heard: str
-    comment: str
-    marked_at: datetime | None
-    second_look: bool
     late: bool
+    teacher_verdicts: str = ""
+    teacher_heard: str = ""
+    comment: str = ""
+    marked_at: datetime | None = None
+    second_look: bool = False
 
     @property
     def final(self) -> str:
@@ -36,8 +52,13 @@ class Try(NamedTuple):
 
     @property
     def verdict(self) -> Verdict:
-        """A judged word's verdict: that of its worst syllable."""
-        return VERDICTS[max(self.final)]  # c, f and w run from best to worst.
+        """The verdict that stands on a judged word."""
+        return word_verdict(self.final)
+
+    @property
+    def merit(self) -> tuple[float, int]:
+        """Orders judged tries, worst first. An unsure syllable lies between faulty and correct."""
+        return credit(self.final) + 0.75 * self.final.count("u"), -KINDEST_FIRST.index(self.verdict)
 
 
 class Cell(NamedTuple):
@@ -49,12 +70,16 @@ class Cell(NamedTuple):
 
     @classmethod
     def of(cls, tries: list[Try]) -> Cell:
-        """Of equally good tries, the earliest is the best."""
+        """Of equally good tries, the earliest is the best.
+
+        An unsure try is not held against anyone, so the next that is settled is the first.
+        """
         judged = [each for each in tries if each.final]
         if len(judged) < 2:
             only = judged[0] if judged else None
             return cls(tries, only, only)
-        return cls(tries, judged[0], min(judged, key=lambda t: sorted(t.final, reverse=True)))
+        first = next((each for each in judged if is_settled(each.final)), judged[0])
+        return cls(tries, first, max(judged, key=lambda each: each.merit))
 
     @property
     def counting(self) -> tuple[Try | None, Try]:
@@ -62,15 +87,35 @@ class Cell(NamedTuple):
         return self.first, self.best or self.tries[-1]
 
     @property
+    def to_hear(self) -> list[Try]:
+        """The tries that wait for the teacher.
+
+        They are those asked about, and unmarked ones that count. So is an unsure try that came
+        before the first, since a mark would make it the first.
+        """
+        earliest = next((each for each in self.tries if each.final), None)
+        return [
+            each
+            for each in self.tries
+            if each.second_look
+            or (each in (earliest, *self.counting) and (not each.marked_at or "u" in each.final))
+        ]
+
+    @property
+    def is_late(self) -> bool:
+        """Whether its result rests on a try made after the due date."""
+        return any(each.late for each in self.counting if each)
+
+    @property
     def used(self) -> int:
         """How many of a test's tries it has cost."""
-        unscorable = sum(not each.verdicts for each in self.tries)
-        return len(self.tries) - min(unscorable, FREE_UNSCORABLE)
+        unsettled = sum(not is_settled(each.verdicts) for each in self.tries)
+        return len(self.tries) - min(unsettled, FREE_RECORDINGS)
 
     def is_done(self, assignment: Assignment) -> bool:
-        """Whether the student can move on. It gives away nothing of a verdict or a mark."""
+        """Whether the student can move on. It gives away nothing of a verdict."""
         is_spent = assignment.tries is not None and self.used >= assignment.tries
-        return is_spent or any(each.verdicts for each in self.tries)
+        return is_spent or self.best is not None
 
 
 Row = dict[int, Cell]  # By the word's position. A word that was never tried is absent.

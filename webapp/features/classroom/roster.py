@@ -1,15 +1,18 @@
 """Making a class, and changing who is in it."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
+from itertools import count
+from typing import NamedTuple
 from zoneinfo import available_timezones
 
 from flask_babel import gettext
 from sqlalchemy import delete, select
 
 from webapp.accounts import identity, ownership, signals
-from webapp.accounts.credentials import tidy_name, username_of
+from webapp.accounts.credentials import MAX_NAME_LENGTH, tidy_name, username_of
 from webapp.accounts.tables import Person, digest
+from webapp.features.classroom import live
 from webapp.features.classroom.access import TEACHING_ROLES, require_active
 from webapp.features.classroom.assignments import delete_assignment, show_verdicts
 from webapp.features.classroom.codes import CODE_LENGTH, KEY_LENGTH, random_code
@@ -19,13 +22,30 @@ from webapp.messages import N_, InputError
 from webapp.storage.base import now
 from webapp.storage.database import db
 from webapp.storage.tables import Deletion
+from webapp.web.transactions import after_commit
 
 MAX_STUDENTS = 1000
+MAX_DETAIL_LENGTH = 254  # The longest e-mail address.
+SHORTEST_ID = 4  # A shorter number may be a seat's, which another section uses again.
 
 NAME_TAKEN = N_(
     "Someone in this class already has that name. If it is you, use your personal key: your "
     "teacher can give you a new one. If not, add an initial to your name."
 )
+
+
+class Entry(NamedTuple):
+    """A student as a roster describes them. The fields are those of `Student`."""
+
+    name: str
+    number: str = ""
+    email: str = ""
+    section: str = ""
+    login: str = ""
+    canvas_id: str = ""
+
+
+DETAILS = Entry._fields[1:]
 
 
 def create_class(teacher: Person, name: str, time_zone: str) -> Classroom:
@@ -59,16 +79,28 @@ def renew_code(classroom: Classroom) -> None:
     classroom.code = code
 
 
-def add_students(classroom: Classroom, names: Iterable[str]) -> list[Student]:
-    """Give an account to each name that the class lacks."""
-    known = {student.folded_name for student in _locked_students(classroom)}
+def add_students(classroom: Classroom, entries: Iterable[Entry | str]) -> list[Student]:
+    """Give an account to each student that the class lacks, and return those.
+
+    One whom it has, by id or else by name, takes whatever details the entry gives. A namesake with
+    another id is another student.
+    """
+    named = {student.folded_name: student for student in _locked_students(classroom)}
+    by_id = {id_: student for student in named.values() for id_ in _ids(student)}
     added = []
-    for name in names:
-        student = _place(classroom, name)
-        if student.folded_name not in known:
-            known.add(student.folded_name)
+    for each in entries:
+        entry = Entry(each) if isinstance(each, str) else each
+        name, student = entry.name, next((by_id[i] for i in _ids(entry) if i in by_id), None)
+        if not student and (namesake := named.get(username_of(name))):
+            known = dict(_ids(namesake))
+            other_ids = [value for field, value in _ids(entry) if field in known]
+            name = _numbered(name, other_ids[0]) if other_ids else name
+        if not (student := student or named.get(username_of(name))):
+            student = named[username_of(name)] = _place(classroom, name)
             added.append(student)
-    _admit(added, len(known))
+        kept = {field: getattr(student, field) or "" for field in DETAILS}
+        set_details(student, entry._replace(**{f: getattr(entry, f) or kept[f] for f in DETAILS}))
+    _admit(classroom, added, len(named))
     return added
 
 
@@ -81,8 +113,26 @@ def join(classroom: Classroom, name: str, account: Person | None) -> Student:
     if account and any(other.person_id == account.id for other in students):
         raise InputError(N_("You are already in this class."))
     student.joined_at = now()
-    _admit([student], len(students) + 1)
+    _admit(classroom, [student], len(students) + 1)
     return student
+
+
+def enrol(classroom: Classroom, entry: Entry, account: Person | None = None) -> Student:
+    """A new place with no key, for someone who is vouched for. A name that is taken is numbered."""
+    taken = {student.folded_name for student in _locked_students(classroom)}
+    names = (_numbered(entry.name, n) if n > 1 else entry.name for n in count(1))
+    student = join(classroom, next(n for n in names if username_of(n) not in taken), account)
+    set_details(student, entry)
+    return student
+
+
+def set_details(student: Student, entry: Entry) -> None:
+    """Keep the entry's ids, e-mail address and section. Its name is left to `rename`."""
+    for field in DETAILS:
+        value = " ".join(getattr(entry, field).replace("\0", "").split())
+        if len(value) > MAX_DETAIL_LENGTH:
+            raise InputError(N_("Write at most %(limit)s characters."), limit=MAX_DETAIL_LENGTH)
+        setattr(student, field, value)
 
 
 def rename(student: Student, name: str) -> None:
@@ -114,6 +164,7 @@ def reset_access(student: Student) -> str:
 
 def remove(student: Student) -> None:
     """Delete their place and their marks, and their account if the class made it."""
+    after_commit(partial(live.announce_roster, student.class_id))
     if not student.has_own_account:
         ownership.erase(student.person)
         return
@@ -190,9 +241,22 @@ def _place(classroom: Classroom, name: str, account: Person | None = None) -> St
     )
 
 
-def _admit(students: list[Student], total: int) -> None:
+def _numbered(name: str, number: object) -> str:
+    suffix = f" ({number})"[: MAX_NAME_LENGTH // 2]
+    return tidy_name(name)[: MAX_NAME_LENGTH - len(suffix)] + suffix
+
+
+def _ids(described: Entry | Student) -> list[tuple[str, str]]:
+    """What tells a student from all others. Siblings may share an e-mail address."""
+    number = described.number if len(described.number) >= SHORTEST_ID else ""
+    ids = {"number": number, "login": described.login, "canvas_id": described.canvas_id}
+    return [(field, value) for field, value in ids.items() if value]
+
+
+def _admit(classroom: Classroom, students: list[Student], total: int) -> None:
     if total > MAX_STUDENTS:
         raise InputError(N_("A class can have %(limit)s students."), limit=MAX_STUDENTS)
     db.session.add_all(students)
     db.session.flush()
     db.session.expire_all()
+    after_commit(partial(live.announce_roster, classroom.id))

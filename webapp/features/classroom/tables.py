@@ -1,16 +1,21 @@
-"""Classes, students, assignments, and each answer with the teacher's mark."""
+"""Classes, students, assignments, each answer with the teacher's mark, and students' totals."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ForeignKey, UniqueConstraint, select
+from sqlalchemy import ColumnElement, ForeignKey, Text, UniqueConstraint, false, select, tuple_
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from webapp.accounts.tables import Person
 from webapp.drills.tables import ASSIGNMENT_PREFIX, Attempt, WordList
 from webapp.mandarin.drill import Item
 from webapp.storage.base import SECRET, Base, CreatedAt, Id, PersonId, now
+
+
+def _detail() -> Mapped[str]:
+    """A column of the teacher's roster, which not even the student's own export holds."""
+    return mapped_column(default="", server_default="", info=SECRET)
 
 
 class Classroom(Base):
@@ -54,6 +59,12 @@ class Student(Base):
     key_digest: Mapped[str | None] = mapped_column(unique=True, info=SECRET)
     joined_at: Mapped[datetime | None]  # None for a name on the roster who has not come yet.
 
+    number: Mapped[str] = _detail()  # The school's id for them.
+    email: Mapped[str] = _detail()
+    section: Mapped[str] = _detail()
+    login: Mapped[str] = _detail()  # Their username in Canvas or Moodle.
+    canvas_id: Mapped[str] = _detail()
+
     classroom: Mapped[Classroom] = relationship()
     person: Mapped[Person] = relationship(lazy="joined", innerjoin=True)
 
@@ -76,6 +87,22 @@ class Assignee(Base):
     )
 
 
+class Reopening(Base):
+    """A test that one student may take later. Their verdicts are withheld while it exists."""
+
+    __tablename__ = "reopenings"
+
+    assignment_id: Mapped[str] = mapped_column(
+        ForeignKey("assignments.id", ondelete="CASCADE"), primary_key=True
+    )
+    student_id: Mapped[str] = mapped_column(
+        ForeignKey("students.id", ondelete="CASCADE"), primary_key=True, index=True
+    )
+    due_at: Mapped[datetime]
+
+    student: Mapped[Student] = relationship()
+
+
 class Assignment(Base):
     """Words for a class to say. It has its own copy of them, so no edit of a set reaches it."""
 
@@ -90,7 +117,15 @@ class Assignment(Base):
     due_at: Mapped[datetime | None]
     released_at: Mapped[datetime | None]  # When a test ended and its verdicts were shown.
     created_at: Mapped[CreatedAt]
+    takes_files: Mapped[bool] = mapped_column(default=False, server_default=false())  # In a test.
+    rule: Mapped[str | None]  # One of `points.RULES`. None gives no points.
+    points: Mapped[int] = mapped_column(default=10, server_default="10")
+    kind: Mapped[Literal["words", "phrases", "dialogue"]] = mapped_column(
+        Text, default="words", server_default="words"
+    )
     size: Mapped[int]
+    # In all its words. None for one that is older than `Standing`s, and whose students lack them.
+    syllables: Mapped[int | None]
     item_fields: Mapped[list[dict[str, Any]]] = mapped_column(deferred=True)
     # A recording or a picture lasts only while a list has it, so a frozen list holds the items'.
     media_list_id: Mapped[str | None] = mapped_column(
@@ -101,6 +136,9 @@ class Assignment(Base):
     media_list: Mapped[WordList | None] = relationship()
     chosen: Mapped[list[Student]] = relationship(
         secondary="assignees", order_by=Student.folded_name, passive_deletes=True
+    )
+    reopenings: Mapped[list[Reopening]] = relationship(
+        order_by=Reopening.due_at, cascade="all, delete-orphan", passive_deletes=True
     )
 
     @property
@@ -125,7 +163,7 @@ class Assignment(Base):
 
     @property
     def withholds(self) -> bool:
-        """Whether students may not see their verdicts yet."""
+        """Whether the class may not see its verdicts yet."""
         return self.is_test and not self.released_at
 
     @property
@@ -139,10 +177,26 @@ class Assignment(Base):
         is_over = self.is_test and (self.released_at or self.is_overdue)
         return not (is_over or self.classroom.archived_at)
 
+    def reopening(self, student_id: str) -> Reopening | None:
+        """This student's own time for a test."""
+        reopenings = self.reopenings if self.is_test else []
+        return next((each for each in reopenings if each.student_id == student_id), None)
+
+    def withholds_from(self, student_id: str) -> bool:
+        """Whether this student may not see their verdicts yet."""
+        return self.withholds or self.reopening(student_id) is not None
+
 
 _WITHHOLDING = select(Assignment.id).where(
     Assignment.tries.is_not(None), Assignment.released_at.is_(None)
 )
+
+
+def _is_withheld(row: Any) -> ColumnElement[bool]:
+    """`Assignment.withholds_from`, for a person's export."""
+    reopened = select(Reopening.assignment_id, Reopening.student_id)
+    whose = tuple_(row.assignment_id, row.student_id)
+    return whose.in_(reopened) | row.assignment_id.in_(_WITHHOLDING)
 
 
 class Answer(Base):
@@ -159,8 +213,7 @@ class Answer(Base):
         ForeignKey("attempts.id", ondelete="CASCADE"), primary_key=True
     )
     assignment_id: Mapped[str] = mapped_column(
-        ForeignKey("assignments.id", ondelete="CASCADE"),
-        info={"withheld": lambda row: row.assignment_id.in_(_WITHHOLDING)},
+        ForeignKey("assignments.id", ondelete="CASCADE"), info={"withheld": _is_withheld}
     )
     student_id: Mapped[str] = mapped_column(
         ForeignKey("students.id", ondelete="CASCADE"), index=True
@@ -183,3 +236,33 @@ class Answer(Base):
     attempt: Mapped[Attempt] = relationship()
     assignment: Mapped[Assignment] = relationship()
     student: Mapped[Student] = relationship()
+
+
+class Standing(Base):
+    """A student's totals on an assignment, worked out from their answers by `standings.update`."""
+
+    __tablename__ = "standings"
+
+    assignment_id: Mapped[str] = mapped_column(
+        ForeignKey("assignments.id", ondelete="CASCADE"),
+        primary_key=True,
+        info={"withheld": _is_withheld},
+    )
+    student_id: Mapped[str] = mapped_column(
+        ForeignKey("students.id", ondelete="CASCADE"), primary_key=True, index=True
+    )
+    done: Mapped[int]  # Words.
+    late: Mapped[bool]
+    second_looks: Mapped[int]
+    unsure_tries: Mapped[int]  # In the teacher's queue.
+    unjudged_words: Mapped[int]  # Recorded, but heard by neither the scorer nor the teacher.
+
+    said: Mapped[int]  # Syllables, as are the next four, in the words that were judged.
+    first_right: Mapped[float]
+    first_unsure: Mapped[int]
+    best_right: Mapped[float]
+    best_unsure: Mapped[int]
+
+    news_at: Mapped[datetime | None]  # The latest mark, reply or release that they have yet to see.
+    seen_at: Mapped[datetime | None]  # The `news_at` that they last saw.
+    cells: Mapped[str]  # Their row of the grid: a code for each word, with commas between.

@@ -1,19 +1,24 @@
 """An assignment as one student does it: where the practice page meets the class's rules."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 
 from webapp.drills.sources import OWN_GROUP, checking_withheld, finding_set
 from webapp.drills.tables import ASSIGNMENT_PREFIX, Attempt
+from webapp.features.classroom import standings
 from webapp.features.classroom.access import given_assignments, taught_assignments
-from webapp.features.classroom.results import Cell, Row, results
-from webapp.features.classroom.tables import Answer, Assignment, Student
+from webapp.features.classroom.points import Points, points_of
+from webapp.features.classroom.results import Cell, Row, Try, results
+from webapp.features.classroom.tables import Answer, Assignment, Standing, Student
 from webapp.mandarin.drill import DrillSet
 from webapp.messages import N_, InputError
+from webapp.storage.base import now
 from webapp.storage.database import db
 
 NO_TRIES_LEFT = N_("You have used every try for this word.")
 CLOSED = N_("This test is closed. Your teacher will release the results.")
+NO_FILES = N_("This test takes no files. Record the word with the microphone.")
 WITHDRAWN = N_("This assignment is no longer yours to do.")
 
 
@@ -29,6 +34,44 @@ class Work:
         """What they have handed in."""
         return results(self.assignment, self.student.id)[self.student.id]
 
+    @cached_property
+    def standing(self) -> Standing | None:
+        """Their stored totals."""
+        return db.session.get(Standing, (self.assignment.id, self.student.id))
+
+    @property
+    def has_news(self) -> bool:
+        """Whether there is a mark, a reply or a release that they have not seen."""
+        return bool(self.standing and self.standing.news_at) and not self.withholds
+
+    @property
+    def points(self) -> Points | None:
+        """Their points so far, if they may see any."""
+        return points_of(self.assignment, self.student.id)
+
+    @property
+    def withholds(self) -> bool:
+        """Whether they may not see their verdicts yet."""
+        return self.assignment.withholds_from(self.student.id)
+
+    @property
+    def due_at(self) -> datetime | None:
+        """The class's due date, unless a test was reopened for them."""
+        return (self.assignment.reopening(self.student.id) or self.assignment).due_at
+
+    @property
+    def takes_answers(self) -> bool:
+        """Whether what they say now is handed in."""
+        own_time = self.assignment.reopening(self.student.id)
+        if own_time and own_time.due_at > now():
+            return not self.assignment.classroom.archived_at
+        return self.assignment.takes_answers
+
+    @property
+    def takes_files(self) -> bool:
+        """A file may be anyone's voice, so a test takes one only if its teacher says so."""
+        return self.assignment.takes_files or not self.withholds
+
     @property
     def done(self) -> set[int]:
         """The positions of the words that they have got through."""
@@ -42,15 +85,15 @@ class Work:
     @property
     def is_pending(self) -> bool:
         """Whether there is more to do, and it can still be done."""
-        return self.assignment.takes_answers and self.next_position is not None
+        return self.takes_answers and self.next_position is not None
 
     def tries_left(self, position: int) -> int | None:
         """None where there is no limit: in practice, and once a test is released."""
         assignment = self.assignment
-        if assignment.tries is None or not assignment.withholds:
+        if assignment.tries is None or not self.withholds:
             return None
         used = self.cells.get(position, Cell.of([])).used
-        return assignment.tries - used if assignment.takes_answers else 0
+        return assignment.tries - used if self.takes_answers else 0
 
     def hand_in(self, attempt: Attempt, position: int) -> None:
         """Make an attempt their answer, or refuse it. The caller holds the speaker's lock.
@@ -58,21 +101,27 @@ class Work:
         After a test's release, and in an archived class, it is practice of their own.
         """
         if self.tries_left(position) == 0:
-            raise InputError(NO_TRIES_LEFT if self.assignment.takes_answers else CLOSED)
-        if not self.assignment.takes_answers:
+            raise InputError(NO_TRIES_LEFT if self.takes_answers else CLOSED)
+        if not self.takes_answers:
             return
+        if attempt.source == "file" and not self.takes_files:
+            raise InputError(NO_FILES)
+        earlier = self.cells.get(position, Cell.of([])).tries
         syllables = attempt.result["syllables"]
         answer = Answer(
             attempt=attempt,
             assignment_id=self.assignment.id,
             student_id=self.student.id,
             position=position,
-            number=len(self.cells.get(position, Cell.of([])).tries) + 1,
-            late=self.assignment.is_overdue,
+            number=len(earlier) + 1,
+            late=self.assignment.is_overdue and not self.assignment.is_test,
             verdicts=attempt.verdicts,
             heard=attempt.heard,
             certainty=min((syllable["confidence"] for syllable in syllables), default=0),
         )
+        added = Try(attempt.id, answer.verdicts, answer.heard, answer.certainty, answer.late)
+        self.cells[position] = Cell.of([*earlier, added])
+        standings.update(self.assignment, self.student.id, self.cells)
         db.session.add(answer)
 
 
@@ -113,4 +162,4 @@ def _assignment_set(set_id: str) -> DrillSet | None:
 @checking_withheld.connect
 def _is_unreleased_test(set_id: str) -> bool:
     work = work_named(set_id)
-    return work is not None and work.assignment.withholds
+    return work is not None and work.withholds

@@ -9,12 +9,13 @@ from sqlalchemy import select
 
 from webapp.accounts.identity import visitor
 from webapp.features.classroom import access, codes, live
-from webapp.features.classroom.tables import Classroom
+from webapp.features.classroom.tables import Assignment, Classroom, Standing, Student
 from webapp.features.classroom.views import (
     assignments,
     classes,
     classwork,
     exports,
+    gradebook,
     joining,
     marking,
     roster_preview,
@@ -25,11 +26,14 @@ from webapp.storage.database import db
 
 def init_app(app: Flask) -> None:
     """Add the pages, and what other pages need in order to lead to them."""
-    for part in (classes, assignments, marking, joining, classwork, exports, roster_preview):
+    teachers = classes, assignments, marking, gradebook, exports, roster_preview
+    for part in (*teachers, joining, classwork):
         app.register_blueprint(part.blueprint)
     live.register(app.extensions["socketio"])
     app.jinja_env.filters.update(grouped=codes.grouped, class_time=_class_time)
-    app.jinja_env.globals.update(qr_code=codes.qr_code, all_work=all_work, class_role=_class_role)
+    app.jinja_env.globals.update(
+        qr_code=codes.qr_code, all_work=all_work, class_role=_class_role, has_class_news=_has_news
+    )
 
 
 def _class_time(instant: datetime, classroom: Classroom) -> str:
@@ -46,3 +50,12 @@ def _class_role() -> str | None:
         return "teacher"
     is_student = not visitor().is_guest and db.session.scalar(select(access.own_places().exists()))
     return "student" if is_student else None
+
+
+def _has_news() -> bool:
+    news = access.given_assignments().where(
+        Standing.assignment_id == Assignment.id,
+        Standing.student_id == Student.id,
+        Standing.news_at.is_not(None),
+    )
+    return bool(db.session.scalar(select(news.exists())))

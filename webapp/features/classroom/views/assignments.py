@@ -1,4 +1,4 @@
-"""A teacher's forms for giving, changing, releasing and deleting an assignment."""
+"""A teacher's forms for giving, changing, releasing, reopening and deleting an assignment."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -19,7 +19,10 @@ from webapp.features.classroom.forms import (
     MINUTE,
     AssignmentForm,
     NewAssignmentForm,
+    ReopeningForm,
 )
+from webapp.features.classroom.points import set_rule
+from webapp.features.classroom.standings import standings
 from webapp.features.classroom.tables import Assignment, Classroom
 from webapp.mandarin.drill import DrillSet, Item
 from webapp.mandarin.sets import builtin_groups
@@ -28,6 +31,10 @@ from webapp.storage.base import now
 from webapp.storage.database import db
 
 USUAL_TIME = timedelta(days=7)
+STAYS_CLOSED = N_(
+    "This test’s results are released, so a new due date would not open it. "
+    "Reopen it for one student instead."
+)
 
 blueprint = Blueprint("assignments", __name__)
 
@@ -46,7 +53,7 @@ def give() -> ResponseReturnValue:
         return render_template("classroom/choose_class.html", classes=classes)
     form = NewAssignmentForm()
     form.set.data = request.args.get("set")
-    form.due.data = classroom.local(now() + USUAL_TIME).replace(hour=23, minute=59).strftime(MINUTE)
+    form.due.data = _usual_due(classroom)
 
     def show() -> str:
         return render_template(
@@ -70,7 +77,10 @@ def give() -> ResponseReturnValue:
             tries=(form.tries.data or 0) if form.mode.data == "test" else None,
             students=form.chosen(classroom),
             instructions=form.instructions.data,
+            rule=form.rule.data or None,
+            points=form.points.data or 0,
         )
+        assignment.takes_files = form.takes_files.data
         flash(gettext("Assigned. Results appear here as your students speak."))
         return _to_grid(assignment)
 
@@ -80,7 +90,7 @@ def give() -> ResponseReturnValue:
 @blueprint.route("/assignments/<assignment_id>/settings", methods=["GET", "POST"])
 @teachers_only
 def settings(assignment_id: str) -> ResponseReturnValue:
-    """Its name, due date and students. Its words and its mode never change."""
+    """Its name, due date, points and students. Its words and its mode never change."""
     assignment = taught_assignment(assignment_id)
     form, classroom = AssignmentForm(assignment), assignment.classroom
 
@@ -88,7 +98,12 @@ def settings(assignment_id: str) -> ResponseReturnValue:
         assignments.describe(
             assignment, form.title.data, form.instructions.data, form.chosen(classroom)
         )
-        assignment.due_at = form.due_at(classroom)
+        if not assignment.released_at:
+            assignment.due_at = form.due_at(classroom)
+        elif form.due.data not in ("", form.stored(assignment)["due"]):
+            raise InputError(STAYS_CLOSED)
+        assignment.takes_files = form.takes_files.data
+        set_rule(assignment, form.rule.data or None, form.points.data or 0)
         flash(gettext("Saved."))
         return _to_grid(assignment)
 
@@ -107,6 +122,30 @@ def release(assignment_id: str) -> ResponseReturnValue:
     return _to_grid(assignment)
 
 
+@blueprint.route("/assignments/<assignment_id>/reopen", methods=["GET", "POST"])
+@teachers_only
+def reopen(assignment_id: str) -> ResponseReturnValue:
+    """Give one student their own time for a test, or `end` that."""
+    assignment = taught_assignment(assignment_id)
+    if not assignment.is_test:
+        abort(404)
+    form = ReopeningForm()
+    form.due.data = _usual_due(assignment.classroom)
+    finished = {id_ for id_, each in standings(assignment).items() if each.done == assignment.size}
+
+    def act() -> ResponseReturnValue:
+        named = (each for each in assignment.classroom.students if each.id == form.student.data)
+        student = next(named, None) or abort(404)
+        if form.end.data:
+            assignments.end_reopening(assignment, student)
+        else:
+            assignments.reopen(assignment, student, form.due_at(assignment.classroom))
+            flash(gettext("The test is open for %(name)s.", name=student.name))
+        return redirect(request.path, 303)
+
+    return form.page(act, "classroom/reopen.html", assignment=assignment, finished=finished)
+
+
 @blueprint.post("/assignments/<assignment_id>/delete")
 @teachers_only
 def delete(assignment_id: str) -> ResponseReturnValue:
@@ -115,6 +154,10 @@ def delete(assignment_id: str) -> ResponseReturnValue:
     assignments.delete_assignment(assignment)
     flash(gettext("The assignment is deleted."))
     return redirect(url_for("classes.page", class_id=assignment.class_id), 303)
+
+
+def _usual_due(classroom: Classroom) -> str:
+    return classroom.local(now() + USUAL_TIME).replace(hour=23, minute=59).strftime(MINUTE)
 
 
 def _groups(wanted: str | None) -> dict[str, list[DrillSet]]:

@@ -1,5 +1,7 @@
 """A teacher's classes and their students."""
 
+from base64 import b64encode
+
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
@@ -12,16 +14,20 @@ from webapp.features.classroom.access import (
     taught_student,
     teachers_only,
 )
+from webapp.features.classroom.codes import grouped
 from webapp.features.classroom.forms import (
     ClassForm,
     RosterForm,
     StudentForm,
 )
+from webapp.features.classroom.results_export import student_cells, student_columns
 from webapp.features.classroom.roster_import import read_names
-from webapp.features.classroom.summaries import summary
-from webapp.features.classroom.tables import Classroom
+from webapp.features.classroom.standings import summary
+from webapp.features.classroom.tables import Classroom, Student
 from webapp.storage.base import now
 from webapp.storage.database import db
+from webapp.tabular.sheets import Sheet, file_name, to_csv
+from webapp.web.address import public_url
 from webapp.web.language import explain
 
 ASSIGNMENTS_ON_PAGE = 10
@@ -100,7 +106,7 @@ def slips(class_id: str) -> str:
     awaited = [each for each in classroom.students if not each.joined_at]
     chosen = [each for each in awaited if "again" in request.form or not each.key_digest]
     keys = [(each, roster.new_key(each)) for each in chosen]
-    return render_template("classroom/slips.html", classroom=classroom, keys=keys)
+    return _show_keys(classroom, keys)
 
 
 @blueprint.get("/classes/<class_id>/agreement")
@@ -151,12 +157,13 @@ def delete(class_id: str) -> ResponseReturnValue:
 @blueprint.route("/students/<student_id>", methods=["GET", "POST"])
 @teachers_only
 def student(student_id: str) -> ResponseReturnValue:
-    """What can be done with one student. A POST renames them."""
+    """What can be done with one student. A POST changes their name and details."""
     found = taught_student(student_id)
     form = StudentForm(found)
 
     def act() -> ResponseReturnValue:
         roster.rename(found, form.name.data)
+        roster.set_details(found, roster.Entry(**form.data))
         flash(gettext("Saved."))
         return _to(".students", found.classroom)
 
@@ -169,7 +176,7 @@ def reset(student_id: str) -> str:
     """Sign them out everywhere, and show their new key this once."""
     found = taught_student(student_id)
     keys = [(found, roster.reset_access(found))]
-    return render_template("classroom/slips.html", classroom=found.classroom, keys=keys)
+    return _show_keys(found.classroom, keys)
 
 
 @blueprint.post("/students/<student_id>/remove")
@@ -181,6 +188,22 @@ def remove(student_id: str) -> ResponseReturnValue:
     roster.remove(found)
     flash(gettext("%(name)s is no longer in the class.", name=name))
     return _to(".students", classroom)
+
+
+def _show_keys(classroom: Classroom, keys: list[tuple[Student, str]]) -> str:
+    """The page holds the file to download, since the keys cannot be asked for again."""
+    columns = [*student_columns(), (gettext("Personal key"), 16), (gettext("Link"), 40)]
+    rows = (
+        [*student_cells(student), grouped(key), public_url(url_for("joining.enter", code=key))]
+        for student, key in keys
+    )
+    return render_template(
+        "classroom/slips.html",
+        classroom=classroom,
+        keys=keys,
+        file=b64encode(to_csv(Sheet("", columns, rows))).decode(),
+        file_name=file_name(f"{classroom.name} - {gettext('Personal keys')}", "csv"),
+    )
 
 
 def _to(endpoint: str, classroom: Classroom) -> ResponseReturnValue:

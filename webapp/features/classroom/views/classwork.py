@@ -7,14 +7,15 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 from sqlalchemy import select
 
-from webapp.accounts.identity import role_required
+from webapp.accounts.identity import role_required, visitor
 from webapp.drills.tables import Recording
 from webapp.features.classroom import live, marking, roster
 from webapp.features.classroom.access import own_places
 from webapp.features.classroom.forms import (
     SecondLookForm,
+    SeenForm,
 )
-from webapp.features.classroom.results import VERDICTS, count_correct
+from webapp.features.classroom.results import VERDICTS, count_correct, is_settled
 from webapp.features.classroom.tables import Answer, Student
 from webapp.features.classroom.work import Work, find_work
 from webapp.storage.database import db
@@ -47,7 +48,7 @@ def key() -> str:
 def page(assignment_id: str) -> str:
     """Each word with its result and the teacher's comments, unless those are withheld."""
     work = _work(assignment_id)
-    cells = {} if work.assignment.withholds else work.cells
+    cells = {} if work.withholds else work.cells
     kept = select(Recording.attempt_id).join(Answer, Answer.attempt_id == Recording.attempt_id)
     kept = kept.where(Answer.assignment_id == assignment_id, Answer.student_id == work.student.id)
     return render_template(
@@ -68,12 +69,14 @@ def speak(assignment_id: str) -> ResponseReturnValue:
     """Say the words, from the `item` asked for or else the first that is still to do."""
     work = _work(assignment_id)
     assignment = work.assignment
-    if assignment.withholds and not assignment.takes_answers:
+    if work.withholds and not work.takes_answers:
         return redirect(url_for(".page", assignment_id=assignment_id), 303)
     position = request.args.get("item", -1, type=int)
     return render_template(
         "classroom/speak.html",
+        work=work,
         assignment=assignment,
+        speakers=[item.speaker for item in assignment.items],
         words=[headword(item.target()) for item in assignment.items],
         position=position if 0 <= position < assignment.size else work.next_position or 0,
     )
@@ -92,18 +95,40 @@ def second_look(assignment_id: str) -> ResponseReturnValue:
     return redirect(url_for(".page", assignment_id=assignment_id), 303)
 
 
+@blueprint.post("/api/classwork/<assignment_id>/seen")
+def seen(assignment_id: str) -> dict[str, Any]:
+    """Their page has shown the `news` of that moment. Anything later is still new."""
+    work, form = _work(assignment_id), SeenForm().read()
+    work.student.person.lock()
+    if (totals := work.standing) and totals.news_at and str(totals.news_at) == form.news.data:
+        totals.seen_at, totals.news_at = totals.news_at, None
+    return {}
+
+
 @blueprint.get("/api/classwork/<assignment_id>")
 def standing(assignment_id: str) -> dict[str, Any]:
-    """How far they have come. While verdicts are withheld it has none."""
+    """How far they have come. While verdicts are withheld it has none.
+
+    `again` has the words whose last recording was unsure, which they are asked to say once more.
+    """
     work = _work(assignment_id)
     assignment = work.assignment
-    cells = {} if assignment.withholds else work.cells
+    cells = {} if work.withholds else work.cells
+    latest = {at: cell.tries[-1].verdicts for at, cell in work.cells.items()}
     return {
         "done": sorted(work.done),
         "verdicts": {at: cell.best.verdict for at, cell in cells.items() if cell.best},
         "tries_left": [work.tries_left(at) for at in range(assignment.size)],
+        "again": [
+            at
+            for at, said in latest.items()
+            if said and not is_settled(said) and work.tries_left(at)
+        ],
     }
 
 
 def _work(assignment_id: str) -> Work:
+    """Someone who is signed out is asked for their key, and then brought back to the page."""
+    if visitor().is_guest and request.endpoint in ("classwork.page", "classwork.speak"):
+        abort(redirect(url_for("joining.page", next=request.path)))
     return find_work(assignment_id) or abort(404)

@@ -1,6 +1,8 @@
 """One door for students: a class's code joins it, and a personal key leads back in."""
 
-from flask import Blueprint, redirect, render_template, url_for
+import re
+
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 
@@ -22,6 +24,7 @@ from webapp.storage.database import db
 from webapp.web.language import explain
 
 UNKNOWN = N_("That is not a class code or a personal key. Check it, or ask your teacher.")
+WORK_PATH = re.compile(r"/classwork/[0-9a-f]{32}(/speak)?")
 
 blueprint = Blueprint("joining", __name__)
 
@@ -95,4 +98,5 @@ def _come_back(student: Student) -> ResponseReturnValue:
         return render_template("classroom/back.html", form=form, student=student)
     student.joined_at = student.joined_at or now()
     membership.enter(student.person, form)
-    return redirect(url_for("classwork.index"), 303)
+    wanted = request.args.get("next", "")
+    return redirect(wanted if WORK_PATH.fullmatch(wanted) else url_for("classwork.index"), 303)

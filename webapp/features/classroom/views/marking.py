@@ -14,9 +14,10 @@ from webapp.features.classroom.access import taught_answer, taught_assignment, t
 from webapp.features.classroom.forms import (
     MarkForm,
 )
+from webapp.features.classroom.points import points_for
 from webapp.features.classroom.results import Row, results
-from webapp.features.classroom.summaries import grid_rows
-from webapp.features.classroom.tables import Assignment
+from webapp.features.classroom.standings import standings
+from webapp.features.classroom.tables import Assignment, Standing, Student
 from webapp.web.forms import MAX_NOTE_LENGTH
 from webapp.web.transactions import after_commit
 from webapp.web.writing import written
@@ -41,14 +42,19 @@ def grid(assignment_id: str) -> str:
 @teachers_only
 def rows(assignment_id: str) -> dict[str, Any]:
     """Every row of the grid, or one student's."""
-    found = grid_rows(taught_assignment(assignment_id), request.args.get("student") or None)
-    return {"rows": [vars(row) for row in found]}
+    assignment, only = taught_assignment(assignment_id), request.args.get("student") or None
+    found = standings(assignment, only)
+    students = (each for each in assignment.students if only in (None, each.id))
+    return {"rows": [_grid_row(assignment, each, found.get(each.id)) for each in students]}
 
 
 @blueprint.get("/assignments/<assignment_id>/queue")
 @teachers_only
 def queue(assignment_id: str) -> str:
-    """Answers to hear in turn: those that wait, or all of one `student`, one `item`, or both."""
+    """Answers to hear in turn: those that wait, or all of one `student`, one `item`, or both.
+
+    With `asked`, it is only the second looks.
+    """
     assignment = taught_assignment(assignment_id)
     student_id, position = request.args.get("student"), request.args.get("item", type=int)
     found = _rows(assignment, student_id)
@@ -57,7 +63,7 @@ def queue(assignment_id: str) -> str:
         cells = [cell for row in found for at, cell in row.items() if position in (None, at)]
         tries = [each for cell in cells for each in cell.tries]
     else:
-        tries = marking.queue(found)
+        tries = [t for t in marking.queue(found) if t.second_look or "asked" not in request.args]
     return render_template(
         "classroom/queue.html",
         assignment=assignment,
@@ -106,12 +112,30 @@ def answer(attempt_id: str) -> dict[str, Any]:
 @blueprint.post("/api/answers/<attempt_id>")
 @teachers_only
 def mark(attempt_id: str) -> dict[str, Any]:
-    """Keep the teacher's verdicts and comment."""
+    """Keep the teacher's verdicts and comment.
+
+    A mark can make another try the one that counts, so it answers with the word's that now wait.
+    """
     found = taught_answer(attempt_id)
     form = MarkForm(found).read()
     marking.mark(found, form.verdicts.data, form.heard.data, form.comment.data)
     after_commit(lambda: live.announce(found.assignment_id, found.student_id))
-    return {}
+    cell = results(found.assignment, found.student_id)[found.student_id][found.position]
+    return {"waiting": [each.attempt_id for each in cell.to_hear]}
+
+
+def _grid_row(
+    assignment: Assignment, student: Student, standing: Standing | None
+) -> dict[str, Any]:
+    points = points_for(assignment, standing)
+    return {
+        "id": student.id,
+        "name": student.name,
+        "cells": standing.cells.split(",") if standing else [""] * assignment.size,
+        "done": standing.done if standing else 0,
+        "late": bool(standing and standing.late),
+        "points": points._asdict() if points else None,
+    }
 
 
 def _rows(assignment: Assignment, student_id: str | None = None) -> list[Row]:
