@@ -7,23 +7,18 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
+from webapp.drills.verdicts import overall
 from webapp.features.classroom.tables import Answer, Assignment
 from webapp.scoring.result import KINDEST_FIRST, Verdict
 from webapp.storage.database import db
 
 FREE_RECORDINGS = 3  # Of a test's word, if unjudged or unsure. More would let a student fish.
 VERDICTS: dict[str, Verdict] = {verdict[0]: verdict for verdict in KINDEST_FIRST}
-_KINDEST_FIRST = "".join(VERDICTS)
-
-
-def word_verdict(letters: str) -> Verdict:
-    """That of a judged word's worst syllable."""
-    return VERDICTS[max(letters, key=_KINDEST_FIRST.index)]
 
 
 def is_settled(letters: str) -> bool:
     """Whether a word is a pass or a miss, and not unsure or unjudged."""
-    return bool(letters) and word_verdict(letters) != "unsure"
+    return bool(letters) and overall(letters) != "unsure"
 
 
 def credit(letters: str) -> float:
@@ -53,7 +48,7 @@ class Try(NamedTuple):
     @property
     def verdict(self) -> Verdict:
         """The verdict that stands on a judged word."""
-        return word_verdict(self.final)
+        return overall(self.final)
 
     @property
     def merit(self) -> tuple[float, int]:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from flask_babel import gettext
 
+from webapp.drills.verdicts import overall
 from webapp.features.classroom.points import points_for
-from webapp.features.classroom.results import Cell, Try, count_correct, results, word_verdict
+from webapp.features.classroom.results import Cell, Try, count_correct, results
 from webapp.features.classroom.standings import standings
 from webapp.features.classroom.tables import Assignment, Student
 from webapp.mandarin.target import Target
@@ -121,7 +122,7 @@ class ResultSheets:
         return self._worst(judged.final if judged else "")
 
     def _worst(self, verdicts: str) -> str:
-        return str(self._names[word_verdict(verdicts)] if verdicts else self._unjudged)
+        return str(self._names[overall(verdicts)] if verdicts else self._unjudged)
 
 
 def _heading(target: Target) -> str:

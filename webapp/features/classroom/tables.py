@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, ForeignKey, Text, UniqueConstraint, false, select, tuple_
+from sqlalchemy import ColumnElement, ForeignKey, Text, UniqueConstraint, false, or_, select, tuple_
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from webapp.accounts.tables import Person
@@ -196,7 +196,7 @@ def _is_withheld(row: Any) -> ColumnElement[bool]:
     """`Assignment.withholds_from`, for a person's export."""
     reopened = select(Reopening.assignment_id, Reopening.student_id)
     whose = tuple_(row.assignment_id, row.student_id)
-    return whose.in_(reopened) | row.assignment_id.in_(_WITHHOLDING)
+    return or_(whose.in_(reopened), row.assignment_id.in_(_WITHHOLDING))
 
 
 class Answer(Base):
