@@ -108,7 +108,8 @@ def test_evaluate_measures_the_scorer_against_the_marks(marked, tmp_path, monkey
     unpacked(marked, tmp_path)
     run = CliRunner().invoke(evaluate, [f"{tmp_path}/manifest.tsv", "--method", "tonetrace"])
     assert run.exit_code == 0, run.output
-    assert re.search(r"agreement +\| 2 +\| 100", run.output)
+    assert re.search(r"right +\| 1 +\| 0 ", run.output)
+    assert re.search(r"wrong +\| 0 +\| 1 ", run.output)
 
 
 def test_training_takes_the_tones_that_the_teacher_heard(marked, tmp_path, monkeypatch):
