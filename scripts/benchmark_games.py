@@ -28,6 +28,7 @@ def add_history() -> None:
     for number in range(DAYS * ROUNDS_A_DAY):
         day = date(2025, 1, 1) + timedelta(number // ROUNDS_A_DAY)
         round_ = Round(child_id=child_id, level="tones", day=day, at_home=True, earned=True)
+        round_.automatic_level = round_.level
         round_.steps = [{"name": "猫"}] * TURNS_A_ROUND
         round_.turns = [Turn(position=position, **turn) for position in range(TURNS_A_ROUND)]
         db.session.add(round_)
@@ -59,11 +60,11 @@ def report(title: str, client: Clinician, child: str, home: str) -> None:
 def main() -> None:
     with TemporaryDirectory() as folder, threadpool_limits(1):
         os.environ.update(own_database(folder))
-        app = create_app()
+        app = create_app({"LAN_URL": "https://clinic.test"})
         app.test_client_class = Clinician
         client = app.test_client().sign_up("Clinician", "clinician")
         child = client.add_child()
-        made = client.post(f"/games/children/{child}/link")
+        made = client.post(f"/games/children/{child}/link", follow_redirects=True)
         home = re.search(r'/games/home/([\w-]+)"', made.text)[1]
         report("A new child", client, child, home)
         with app.app_context():

@@ -1,13 +1,13 @@
 """The games in Chromium, with a child's voice in the room and the loudspeaker leaking into it."""
 
 import base64
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import ROOM, assert_usable, enter, press
-from tests.support.clinic import RECORD
-from tests.support.harness import PHONE, wav
+from tests.support.harness import INSECURE_HOST, PHONE, wav
 from tests.support.playing import voice_for
 from webapp.accounts.links import invitation_path
 from webapp.app import create_app
@@ -28,16 +28,20 @@ WATCH_PILOT = """() => {
 
 @pytest.fixture
 def clinician(new_page, server):
-    """On the record of a child whose guardian has consented."""
+    """On the record of a child with consent, at an address that other devices could use."""
     with create_app({"DATA": server.data}).test_request_context():
         invitation = invitation_path("clinician", "Clinician")
         db.session.commit()
         db.engine.dispose()
     page = new_page()
-    page.goto(invitation)
+    page.goto(server.url.replace("127.0.0.1", INSECURE_HOST) + invitation)
     enter(page, f"Clinician {new_id()}")
-    token = page.locator("meta[name=csrf-token]").get_attribute("content")
-    page.goto(page.request.post("/clinic/children/new", form=RECORD | {"csrf_token": token}).url)
+    page.get_by_role("link", name="Add a child").click()
+    page.get_by_label("Pseudonym").fill("Child A")
+    page.get_by_label("Month of birth").fill("2021-03")
+    page.get_by_label("A guardian has agreed").check()
+    page.get_by_label("Given by").fill("mother")
+    press(page, "Save the record")
     return page
 
 
@@ -79,7 +83,7 @@ def test_a_child_plays_at_home_until_the_link_is_withdrawn(clinician, phone):
     press(clinician, "Give this game")
     press(clinician, "Make a home link")
     assert_usable(clinician)
-    home = phone(clinician.get_by_label("Home link").input_value())
+    home = phone(urlsplit(clinician.get_by_label("Home link").input_value()).path)
     expect(home.get_by_role("link", name="Practice")).to_be_hidden()
     assert_usable(home)
 
@@ -110,31 +114,42 @@ def test_a_child_plays_at_home_until_the_link_is_withdrawn(clinician, phone):
     expect(clinician.get_by_text("The home link no longer works.")).to_be_visible()
     expect(clinician.get_by_role("row", name="At home 1 3")).to_be_visible()
     press(home, "Start or stop speaking")
-    expect(home.locator(".note")).to_contain_text("This link no longer works")
+    expect(home.locator(".stage .trouble")).to_contain_text("This link no longer works")
 
 
 def test_pitch_play_with_reduced_motion_and_a_silent_turn(phone):
     page = phone("/games", reduced_motion="reduce", color_scheme="dark")
     assert_usable(page)
-    hold, high, low, *_ = start(page, "High and low")
+    hold, up, down, *_ = start(page, "High and low")
     scene(page, "listening")
     press(page, "Start or stop speaking")
-    scene(page, "resting")  # The hum was not taken for a voice.
+    scene(page, "resting")  # The model was not taken for a voice.
     expect(page.locator(".beads img")).to_have_count(0)
 
     press(page, "Start or stop speaking")
-    for step in hold, high, low:
+    for step in hold, up, down:
         stars, right, _ = speak(page, voice_for(step))
         assert stars == 3
         assert right > 150
         assert page.evaluate("document.getAnimations().length") == 0
+
+    page.context.set_offline(True)
     press(page, "Back to the games")
+    page.get_by_role("button", name="Words").click()
+    trouble = page.locator(".lobby > .trouble .notice")
+    expect(trouble).to_contain_text("The server cannot be reached")
+    expect(trouble).to_be_in_viewport(ratio=1)
+    page.context.set_offline(False)
+    expect(trouble).to_be_hidden()
     expect(page.get_by_role("img", name="Stickers: 1")).to_be_visible()
+    for width in 320, 768:
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def test_a_blocked_microphone_offers_no_upload_in_a_game(new_page):
     page = new_page(permissions=[])
     page.goto("/games")
     start(page, "High and low")
-    expect(page.locator(".stage .note")).to_contain_text("The microphone is blocked")
+    expect(page.locator(".stage .trouble")).to_contain_text("The microphone is blocked")
     expect(page.locator(".stage")).not_to_contain_text("upload")

@@ -58,7 +58,7 @@ export class Flight {
     for (const { element } of this.#gems) element.classList.remove("taken");
   }
 
-  /** Run the star along the path, as its melody is hummed. */
+  /** Run the star along the path, as the model says it. */
   guide(seconds) {
     this.#guided = { from: performance.now(), ms: 1000 * seconds };
   }

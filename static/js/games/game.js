@@ -1,18 +1,16 @@
 /** Plays a round by itself: show the way, listen, cheer, and on to the next picture. */
 
-import { hum, silence } from "../audio/player.js";
+import { silence } from "../audio/player.js";
 import { _ } from "../i18n.js";
-import { Model } from "../model.js";
+import { Model, VOICES } from "../model.js";
 import { Recorder } from "../recorder.js";
 import { chime } from "./chime.js";
 import { Flight } from "./flight.js";
+import { Song } from "./song.js";
 import { Steering, smoothed } from "./steering.js";
 
-/** For the hum alone, until the player has been heard: about 300 Hz. */
-const CHILD_VOICE = { centre_st: 19, span_st: 9, syllables: 0 };
 const RIGHT = 3;
 const TRIES = 2;
-const GUIDED_S = 1.1;
 const ARRIVE_MS = 700;
 const CHEER_MS = 2100;
 
@@ -25,6 +23,8 @@ export class Game {
   #deal;
   #position = 0;
   #tries = 0;
+  /** Whether this picture has had its one try that costs nothing. */
+  #excused = false;
   #stars = [];
   #sticker = false;
   #model;
@@ -43,12 +43,13 @@ export class Game {
     this.#flight = new Flight(stage.element);
     this.#recorder = new Recorder({
       onState: (state) => {
+        if (state === "listening") stage.trouble(null);
         if (state === "listening") stage.enter("listening", _("Your turn!"));
         if (state === "judging") stage.enter("judging");
       },
       onLoudness: (loudness) => stage.setLoudness(loudness),
       onProgress: (progress) => this.#flight.follow(this.#steering.extend(progress)),
-      onOffline: () => stage.note(_("The connection is poor. Tap the microphone when done.")),
+      onOffline: () => stage.trouble(_("The connection is poor. Tap the microphone when done.")),
       onOutcome: (reward) => this.#reward(reward),
       onError: (error) => this.#rest(error.message),
     });
@@ -74,19 +75,22 @@ export class Game {
     this.#rest(null);
   }
 
-  /** Play the word, then hum its melody slowly as a star runs along the path. Then listen. */
+  /** Play the word, then again slowly as a star runs along the path. Then listen. */
   async showTheWay() {
     const stillOn = this.#interrupt();
-    const { melody } = this.#card;
+    this.#stage.trouble(null);
     this.#stage.enter("showing", _("Listen and watch"));
     await pause(ARRIVE_MS);
-    if (stillOn()) await this.#model?.play();
-    if (this.#model) await pause(ARRIVE_MS / 2);
+    if (stillOn() && this.#card.target) {
+      await this.#model.play();
+      await pause(ARRIVE_MS / 2);
+    }
     if (!stillOn()) return;
-    const seconds = GUIDED_S * Math.sqrt(melody.length);
-    this.#flight.guide(seconds);
-    await hum(melody, this.#range, melody.at(-1).end_s / seconds);
-    if (stillOn()) this.#listen();
+    const onStart = ({ seconds }) => this.#flight.guide(seconds);
+    const wasHeard = await this.#model.play({ slow: true, onStart });
+    if (!stillOn()) return;
+    if (wasHeard) this.#listen();
+    else this.#rest(_("The sound could not be loaded. Check your connection."));
   }
 
   /** The microphone button starts a turn, or ends one. */
@@ -112,14 +116,12 @@ export class Game {
     return this.#step.cards.find(({ name }) => name === this.#step.name);
   }
 
-  get #range() {
-    return this.#deal.voice ?? CHILD_VOICE;
-  }
-
   #goTo(position) {
     this.#position = position;
     this.#tries = 0;
-    this.#model = this.#card.target && new Model(this.#card, { range: this.#range });
+    this.#excused = false;
+    const [card, range] = [this.#card, this.#deal.voice ?? VOICES.child];
+    this.#model = card.target ? new Model(card, { range }) : new Song(card.name, range);
     this.#stage.note(null);
     this.#stage.showCards(this.#step);
     this.#stage.showBeads(this.#stars, position);
@@ -129,16 +131,16 @@ export class Game {
 
   #listen() {
     this.#interrupt();
-    const { melody, target } = this.#card;
-    // The first sound of pitch play finds the player's note, so it is at the right height.
-    const voice = target || this.#position > 0 ? this.#deal.voice : null;
+    const { melody, target, mid_range } = this.#card;
+    const voice = mid_range ? null : this.#deal.voice;
     this.#steering = new Steering(melody, voice, this.#tempo);
     this.#recorder.start({ ref: this.#step.ref, target: target ?? {} });
   }
 
   /** @param {import("./types.js").Reward} reward */
-  async #reward({ stars, trail, heard, note, voice, sticker }) {
+  async #reward({ stars, settled, trail, heard, note, voice, sticker }) {
     if (!stars) return this.#rest(note);
+    this.#stage.trouble(null);
     const cue = this.#cue;
     const { stretch } = this.#steering;
     if (stretch) this.#tempo = (this.#tempo + Math.min(Math.max(stretch, 0.7), 3)) / 2;
@@ -158,14 +160,16 @@ export class Game {
 
     await pause(CHEER_MS);
     if (cue !== this.#cue) return;
-    if (stars === RIGHT || ++this.#tries >= TRIES) this.next();
+    if (settled || this.#excused) this.#tries++;
+    else this.#excused = true;
+    if (stars === RIGHT || this.#tries >= TRIES) this.next();
     else this.showTheWay();
   }
 
   /** Silence or trouble costs nothing: the game waits for a tap. */
-  #rest(note) {
+  #rest(trouble) {
     this.#flight.rewind();
-    this.#stage.note(note);
+    this.#stage.trouble(trouble);
     this.#stage.enter("resting", _("Tap the microphone"));
   }
 

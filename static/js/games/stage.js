@@ -1,6 +1,6 @@
 /** All that a round shows around the flight: its cards, beads, stars, notes and the prize. */
 
-import { CHARACTERS, html, PHONETIC, svg } from "../elements.js";
+import { CHARACTERS, html, notice, PHONETIC, svg } from "../elements.js";
 import { _ } from "../i18n.js";
 import { curve } from "./frame.js";
 import { picture, pictureUrl } from "./pictures.js";
@@ -27,9 +27,14 @@ export class Stage {
     this.setLoudness(0);
   }
 
-  /** A word of advice or trouble, for the adult. @param {string|null} text */
+  /** A word of advice, for the adult. @param {string|null} text */
   note(text) {
     this.part("note").textContent = text;
+  }
+
+  /** What stands in the game's way, until it is replaced or cleared. @param {string|null} text */
+  trouble(text) {
+    this.part("trouble").replaceChildren(text ? notice(text) : "");
   }
 
   setLoudness(loudness) {
@@ -71,6 +76,7 @@ export class Stage {
     this.part("haul").replaceChildren(...Array.from({ length: stars }, () => picture("star")));
     this.part("haul").ariaLabel = _("Stars: %(count)s", { count: stars });
     this.note(null);
+    this.trouble(null);
     this.enter("wrapped", _("Tap the present!"));
     this.part("present").focus();
   }

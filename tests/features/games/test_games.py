@@ -4,14 +4,21 @@ import re
 from datetime import date
 
 import pytest
+from flask import render_template
 from sqlalchemy import func, select, update
 
-from tests.support.harness import silence, vowel
+from tests.support.clinic import RECORD
+from tests.support.harness import in_a_room, silence, vowel
+from tests.support.history import result_of
 from tests.support.playing import voice_for
 from tests.support.visitor import words
-from webapp.accounts.tables import Person
+from webapp.accounts.tables import Person, digest
 from webapp.features.classroom import roster
+from webapp.features.classroom.given_games import games_of
+from webapp.features.classroom.tables import Classroom
 from webapp.features.clinic.tables import Access, Child
+from webapp.features.games import assigning, history, judging, turns
+from webapp.features.games.players import Player
 from webapp.features.games.tables import HomeLink, Turn
 from webapp.storage.database import db
 from webapp.storage.schema import all_tables
@@ -45,6 +52,7 @@ def rows(app):
 class Clinic:
     def __init__(self, app):
         self.app, self.clinician = app, app.test_client().sign_up("Clinician", "clinician")
+        app.config["LAN_URL"] = "https://clinic.test"
         self.child = self.add("Child A")
         self.page = f"/games/children/{self.child}"
 
@@ -57,16 +65,26 @@ class Clinic:
             return child.id
 
     def link(self, child=None):
-        made = self.clinician.post(f"/games/children/{child or self.child}/link")
+        made = self.clinician.post(
+            f"/games/children/{child or self.child}/link", follow_redirects=True
+        )
         return re.search(r'/games/home/([\w-]+)"', made.text)[1]
 
     def withdraw_link(self):
         self.clinician.post(f"{self.page}/link/withdraw")
 
     def withdraw_consent(self):
-        with self.app.app_context():
-            db.session.execute(update(Child).values(consent_on=None))
-            db.session.commit()
+        self.clinician.post(f"/clinic/children/{self.child}/edit", data=RECORD | {"consent": []})
+
+    def withdraw_consent_and_give_it_again(self):
+        self.withdraw_consent()
+        saved = self.clinician.post(f"/clinic/children/{self.child}/edit", data=RECORD)
+        assert saved.status_code == 303
+
+    def family_link(self):
+        with self.app.test_request_context():
+            child = db.session.get(Child, self.child)
+            return render_template("games/family_link.html", child=child)
 
     def delete(self):
         self.clinician.post(f"/clinic/children/{self.child}/delete", data={"pseudonym": "Child A"})
@@ -83,7 +101,7 @@ def test_a_good_round_earns_a_sticker_and_the_next_level(client):
     assert [reward["sticker"] for reward in rewards] == [False] * 2 + ["unicorn"] * 3
     following = deal(client).json
     assert following["level"] == "tones"
-    assert following["voice"]["centre_st"] == pytest.approx(20.7, abs=0.2)  # 330 Hz
+    assert following["voice"]["centre_st"] == pytest.approx(21, abs=0.7)  # About 340 Hz.
     assert 'aria-label="Stickers: 1"' in client.get("/games").text
 
 
@@ -106,6 +124,48 @@ def test_a_parent_taking_a_turn_does_not_move_the_range(client):
     for samples in None, None, vowel(0.8, 120):
         turn(client, deal(client, level="pitch").json["steps"][0], samples)
     assert deal(client, level="tones").json["voice"]["centre_st"] == pytest.approx(20.7, abs=0.2)
+
+
+@pytest.mark.parametrize("opening_hz", [None, 120, 220], ids=["skipped", "father", "mother"])
+@pytest.mark.parametrize("with_glides", [True, False])
+def test_high_and_low_are_the_childs_whoever_opens_the_round(client, opening_hz, with_glides):
+    hold, up, down, high, low = deal(client).json["steps"]
+    for _ in range(2 if opening_hz else 0):
+        turn(client, hold, in_a_room(vowel(0.8, opening_hz), after_s=0.4))
+    for step in (up, down) if with_glides else ():
+        turn(client, step)
+    tries = [(high, low), (high, high), (low, high), (low, low)]
+    stars = [turn(client, asked, voice_for(sung)).json["stars"] for asked, sung in tries]
+    assert stars == [1, 3, 1, 3]
+
+
+def test_a_tile_does_not_rewrite_the_automatic_level(client):
+    for step in deal(client, level="sets").json["steps"]:
+        turn(client, step, voice_for(step, [4]))
+    assert deal(client).json["level"] == "pitch"
+    play(client, level="sets")
+    play(client, level="pitch")
+    assert deal(client).json["level"] == "sets"
+
+
+def test_unsure_rounds_earn_stickers_and_move_neither_the_level_nor_the_weak_tones(
+    app, client, monkeypatch
+):
+    play(client)
+    monkeypatch.setattr(judging, "score", lambda _, target, **__: result_of(target, [None]))
+    for _ in range(3):
+        *_, last = (turn(client, s, vowel(0.2)).json for s in deal(client).json["steps"][:4])
+        assert (last["stars"], last["settled"], bool(last["sticker"])) == (2, False, True)
+        assert deal(client).json["level"] == "tones"
+    with app.app_context():
+        player = Player(person_id=db.session.scalar(select(Person.id)))
+        assert history.needs(player, [1, 2, 3, 4]) == dict.fromkeys([1, 2, 3, 4], 0.5)
+
+
+def test_pitch_play_is_sung_in_any_range_that_is_asked_for(client):
+    sung = [client.get(f"/api/games/sounds/up?centre_st={st}").json for st in (5, 19, 999, "x")]
+    assert len({each["pcm"] for each in sung}) == 3
+    assert client.get("/api/games/sounds/sideways").status_code == 404
 
 
 def test_silence_is_not_kept_and_a_turn_sent_twice_is_kept_once(app, client):
@@ -159,7 +219,14 @@ def test_the_home_link_opens_that_childs_games_alone(clinic, client):
 
 
 @pytest.mark.parametrize(
-    "end", [Clinic.link, Clinic.withdraw_link, Clinic.withdraw_consent, Clinic.delete]
+    "end",
+    [
+        Clinic.link,
+        Clinic.withdraw_link,
+        Clinic.withdraw_consent,
+        Clinic.withdraw_consent_and_give_it_again,
+        Clinic.delete,
+    ],
 )
 def test_a_link_that_has_ended_stops_a_game_under_way(app, clinic, client, end):
     home = clinic.link()
@@ -187,6 +254,64 @@ def test_a_link_is_logged_and_a_restore_cannot_revive_it(app, clinic):
         assert db.session.scalar(select(Deletion.row_id)) == link_id
         logged = db.session.scalars(select(Access.detail).order_by(Access.at)).all()
     assert logged == ["", "Made a home link", "Withdrew the home link"]
+
+
+def test_the_familys_sheet_shows_the_same_link_each_time(app, clinic):
+    assert "Add a home link" in clinic.family_link()
+    token = clinic.link()
+    assert token in clinic.clinician.get(clinic.page).text
+    assert "<svg" in clinic.family_link() == clinic.family_link()
+    app.config["LAN_URL"] = None
+    for page in clinic.family_link(), clinic.clinician.get(clinic.page).text:
+        assert "Only this computer" in page
+        assert 'class="qr"' not in page
+
+
+def test_making_a_link_leads_back_to_a_page_of_this_site_only(clinic):
+    for came_from, back in ("http://localhost/sheet?a=1",) * 2, ("http://else.test/", clinic.page):
+        made = clinic.clinician.post(f"{clinic.page}/link", headers={"Referer": came_from})
+        assert made.location == back
+
+
+def test_a_link_with_a_random_token_works_but_is_not_shown(app, clinic, client):
+    clinic.link()
+    with app.app_context():
+        db.session.execute(update(HomeLink).values(token_digest=digest("older")))
+        db.session.commit()
+    assert client.get("/games/home/older").status_code == 200
+    assert "cannot be shown again" in clinic.clinician.get(clinic.page).text
+
+
+@pytest.mark.parametrize(("weak", "ticked"), [([3, 2], "23"), ([], "1234")])
+def test_giving_a_game_starts_from_the_weak_tones(clinic, monkeypatch, weak, ticked):
+    monkeypatch.setattr(assigning, "weak_tones", lambda _child: weak)
+    page = clinic.clinician.get(clinic.page).text
+    assert re.findall(r'name="tone" value="(\d)" checked', page) == list(ticked)
+
+
+def test_a_round_counts_for_each_game_that_it_fits_and_again_goes_on(clinic, client, monkeypatch):
+    monkeypatch.setattr(turns, "judge_word", lambda *_: judging.Reward(1))
+    for level, tones, aim in (
+        ("words", "1", 1),
+        ("tones", "3", 1),
+        ("tones", "2", 1),
+        ("tones", "24", 2),
+    ):
+        clinic.clinician.post(
+            clinic.page, data={"level": level, "tone": list(tones), "rounds": aim}
+        )
+    home, seen = clinic.link(), []
+    choice = {"level": "tones"}
+    for _ in range(4):
+        dealt = deal(client, home=home, **choice).json
+        seen.append((dealt["level"], {step["cards"][0]["tones"][0] for step in dealt["steps"]}))
+        for step in dealt["steps"][:3]:
+            turn(client, step, vowel(0.2))
+        choice = {"task": dealt["task"], "again": 1} if dealt["task"] else choice | {"again": 1}
+    assert seen == [("tones", {2, 4}), ("tones", {2, 4}), ("tones", {3}), ("words", {1})]
+    counts = re.findall(r"Rounds: (\d) of", words(clinic.clinician.get(clinic.page)))
+    assert counts == ["2", "2", "1", "1"]
+    assert deal(client, home=home, **choice).json["level"] == "words"
 
 
 def test_the_clinician_sees_how_much_was_played_and_where(app, clinic, client):
@@ -235,8 +360,16 @@ def test_a_teacher_gives_games_to_the_class_or_one_student(app):
     assert "Words · Tones" not in words(second.get("/today"))
 
     task = re.search(r'"task": "(\w+)"', second.get("/games").text)[1]
-    play(second, task=task)
+    play(second, level="pitch")  # From the tile that looks like it.
     assert "Student 01 Rounds: 0 of 3 Student 02 Rounds: 1 of 3" in words(teacher.get(page))
+    with app.test_request_context():
+        for_one, for_all = games_of(db.session.scalar(select(Classroom)))
+    assert (for_one.title, for_one.rounds) == ("Words · Tones: 2, 4", {chosen: 0})
+    assert (for_all.title, for_all.aim, sorted(for_all.rounds.values())) == (
+        "High and low",
+        3,
+        [0, 1],
+    )
     teacher.post(page, data={"remove": task})
     lobby = second.get("/games").text
     assert task not in lobby

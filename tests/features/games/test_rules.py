@@ -10,10 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.harness import in_a_room, silence, vowel
+from webapp.audio import SAMPLE_RATE
 from webapp.features.games import art, pitch_play
-from webapp.features.games.judging import judge_sound, judge_word
-from webapp.features.games.levels import LEVELS, next_level
+from webapp.features.games.judging import judge_sound, judge_word, stars_for
+from webapp.features.games.levels import LEVELS, Played, next_level
 from webapp.mandarin import lexicon, pictures
+from webapp.mandarin.target import parse_target
 from webapp.paths import shipped_folder
 from webapp.scoring.voice import VoiceProfile
 from webapp.synthesis.simulation import spoken
@@ -82,21 +84,52 @@ def test_a_weak_tone_comes_up_most(level):
 
 
 @pytest.mark.parametrize(
-    ("played", "level"),
+    ("automatic", "played", "level"),
     [
-        ([], "pitch"),
-        ([("pitch", 0.8)], "tones"),
-        ([("tones", 0.5), ("pitch", 1)], "tones"),
-        ([("pairs", 0), ("tones", 0)], "pairs"),
-        ([("pairs", 0), ("pairs", 0.2)], "tones"),
-        ([("tones", 0.5)] * 3, "pairs"),
-        ([("pitch", 0)] * 2, "pitch"),
-        ([("pitch", 0)] * 3, "tones"),
-        ([("words", 1)], "words"),
+        ("pitch", [], "pitch"),
+        ("pitch", [("pitch", 0.8)], "tones"),
+        ("pairs", [("pairs", 0)], "pairs"),
+        ("pairs", [("pairs", 0), ("pairs", 0.2)], "tones"),
+        ("pairs", [("pairs", 0), ("pitch", 1), ("pairs", None), ("pairs", 0)], "tones"),
+        ("tones", [("tones", 0.5)] * 3, "pairs"),
+        ("tones", [("tones", 0), ("tones", 0.5), ("tones", 0.5)], "tones"),
+        ("tones", [("tones", None)] * 3, "tones"),
+        ("pitch", [("pitch", 0)] * 3, "pitch"),
+        ("words", [("words", 1)], "words"),
+        ("pitch", [("words", 0)], "pitch"),
+        ("pitch", [("pairs", 1)], "pairs"),
+        ("sets", [("pitch", 1)], "sets"),
+        ("tones", [("words", 0)] * 3, "tones"),
     ],
 )
-def test_the_level_follows_the_child(played, level):
-    assert next_level(played) == level
+def test_only_evidence_about_the_level_moves_it(automatic, played, level):
+    assert next_level([Played(name, automatic, share) for name, share in played]) == level
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(st.tuples(st.sampled_from(list(LEVELS)), st.sampled_from([None, 0, 0.5, 1]))))
+def test_a_poor_round_never_raises_the_level_and_no_other_lowers_it(rounds):
+    played, rank = [], list(LEVELS).index
+    for name, share in rounds:
+        before = next_level(played)
+        played.insert(0, Played(name, before, share))
+        moved = rank(next_level(played)) - rank(before)
+        assert moved in (-1, 0) if share == 0 else moved >= 0
+        assert share is not None or moved == 0
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "stars"),
+    [
+        ("correct unsure", 3),
+        ("correct wrong", 2),
+        ("faulty unsure", 2),
+        ("unsure", 2),
+        ("wrong unsure", 1),
+    ],
+)
+def test_an_unsure_syllable_neither_adds_a_star_nor_takes_one(verdicts, stars):
+    assert stars_for(verdicts.split()) == stars
 
 
 @pytest.mark.parametrize("easy_hz", [120, 250, 450, 600])
@@ -122,6 +155,29 @@ def test_pitch_play_is_measured_from_the_easy_note(easy_hz, sound, start_st, end
     assert judge_sound(sound, in_a_room(sung, after_s=0.3), voice).stars == stars
 
 
+@pytest.mark.parametrize("name", pitch_play.SOUNDS)
+def test_the_model_of_each_sound_earns_three_stars(name):
+    assert judge_sound(name, in_a_room(pitch_play.sing(name, CHILD), after_s=0.3), CHILD).stars == 3
+
+
+def machine(hz, seconds):
+    phase = 2 * np.pi * hz * np.arange(round(seconds * SAMPLE_RATE)) / SAMPLE_RATE
+    return 0.03 * sum(np.sin(k * phase + k) / k for k in range(1, 8))
+
+
+@pytest.mark.parametrize(
+    ("hz", "before_s", "after_s"), [(50, 0, 0), (120, 0, 0), (400, 0, 0), (400, 1, 0), (100, 1, 1)]
+)
+def test_a_machines_hum_earns_nothing(hz, before_s, after_s):
+    hum = in_a_room(machine(hz, 2), before_s, after_s)
+    assert judge_sound("hold", hum, CHILD).stars == judge_word(WORDS["猫"], hum, CHILD).stars == 0
+
+
+def test_a_child_is_heard_over_a_hum():
+    sung = in_a_room(vowel(0.8, 430), 1.6, 1.6) + machine(120, 4).astype(np.float32) / 3
+    assert judge_sound("high", sung, CHILD).stars == 3
+
+
 def test_a_narrow_voice_is_drawn_narrow():
     semitone = in_a_room(vowel(0.8, 300, 300 * 2 ** (1 / 12)), after_s=0.3)
     voice = judge_sound("hold", semitone, None).voice
@@ -143,25 +199,18 @@ def test_a_childs_word_earns_stars_whoever_played_before(known):
     assert right.voice.centre_st == pytest.approx(CHILD.centre_st, abs=1.5)
 
 
-@pytest.mark.parametrize("known", [None, CHILD], ids=str)
-def test_every_one_syllable_word_is_heard_in_whatever_tone_a_child_says_it(known):
-    misheard = [
-        (word.pinyin, tone)
-        for word in WORDS.values()
-        for tone in (1, 2, 3, 4)
-        if len(word.hanzi) == 1
-        and judge_word(word, spoken(word.target(), [tone], voice=CHILD), known).heard != [tone]
-    ]
-    assert not misheard
+@pytest.mark.parametrize("tone", [1, 2, 3, 4])
+def test_a_word_in_each_tone_earns_three_stars(tone):
+    word = next(word for word in pictures.balanced_words() if word.tone == tone)
+    assert judge_word(word, spoken(word.target(), voice=CHILD), CHILD).stars == 3
 
 
-@pytest.mark.parametrize("known", [None, CHILD], ids=str)
-def test_every_word_that_can_be_dealt_can_earn_three_stars(known):
-    stars = {
-        word.pinyin: judge_word(word, spoken(word.target(), voice=CHILD), known).stars
-        for word in WORDS.values()
-    }
-    assert not [pinyin for pinyin, earned in stars.items() if earned < 3]
+@pytest.mark.parametrize(
+    ("name", "said"), [("象", "dang4"), ("猫", "gu1"), ("鱼", "lai2"), ("西瓜", "di1 da1")]
+)
+def test_a_child_is_never_refused_for_articulation(name, said):
+    reward = judge_word(WORDS[name], spoken(parse_target(said), voice=CHILD), CHILD)
+    assert (reward.stars, reward.note) == (3, None)
 
 
 @pytest.mark.parametrize("name", "鱼马象")

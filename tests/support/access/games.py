@@ -7,7 +7,8 @@ from tests.support.access import EVERYONE, Event, Rule
 from tests.support.harness import vowel, wav
 from webapp.features.classroom.tables import Classroom
 from webapp.features.clinic.tables import Child
-from webapp.features.games.players import Player, issue_home_link
+from webapp.features.games import home_links
+from webapp.features.games.players import Player
 from webapp.features.games.rounds import start_round
 from webapp.features.games.tables import Task
 from webapp.storage.database import db
@@ -22,7 +23,7 @@ def furnish(site):
         start_round(player, "pitch", None, date(2025, 6, 2))
         for player in (Player(child_id=child.id), Player(person_id=site.people["learner"].id))
     )
-    home = issue_home_link(child)
+    home = home_links.issue(child)
     return {"home": home, "task": task.id, "childs_round": childs.id, "round": learners.id}
 
 
@@ -51,6 +52,7 @@ RULES = [
     Rule("GET /games/classes/{classroom}", "teacher"),
     Rule("POST /games/classes/{classroom}", "teacher", TASK),
     Rule("POST /games/classes/{classroom}", "teacher", {"remove": "{task}"}),
+    Rule("GET /api/games/sounds/up", EVERYONE),
     Rule("POST /api/games/rounds", EVERYONE),
     Rule("POST /api/games/rounds", "clinician", {"child": "{child}"}, refusal=422),
     Rule("POST /api/games/rounds", "student classmate", {"task": "{task}"}, refusal=422),

@@ -5,10 +5,10 @@ from pathlib import Path
 from flask import Flask
 
 from webapp.app import create_app
-from webapp.commands.demo import classroom, clinic
+from webapp.commands.demo import classroom, clinic, games
 from webapp.commands.demo.sample_accounts import offer_accounts
 
-SAMPLES = (classroom.add_sample, clinic.add_sample)
+SAMPLES = (classroom.add_sample, clinic.add_sample, games.add_sample)
 
 
 def demo_site(folder: Path) -> Flask:

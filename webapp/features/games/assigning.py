@@ -10,18 +10,21 @@ from sqlalchemy import delete, select
 from webapp.features.classroom.access import require_active, taught_class, teachers_only
 from webapp.features.classroom.tables import Student
 from webapp.features.clinic.access import clinicians_only, log, own_child
-from webapp.features.games import players, tasks
+from webapp.features.games import home_links, tasks
 from webapp.features.games.forms import TaskForm
+from webapp.features.games.players import Player
 from webapp.features.games.tables import Task
+from webapp.features.reports.family import weak_tones
 from webapp.messages import N_
 from webapp.storage.database import db
 
 blueprint = Blueprint("game_tasks", __name__, url_prefix="/games")
 
 blueprint.add_app_template_global(tasks.given, "game_tasks")
-blueprint.add_app_template_global(tasks.rounds_played, "game_rounds_played")
+blueprint.add_app_template_global(tasks.title, "game_title")
 blueprint.add_app_template_global(tasks.days_played, "game_days_played")
-blueprint.add_app_template_global(players.home_link)
+blueprint.add_app_template_global(home_links.home_link)
+blueprint.add_app_template_global(home_links.home_path)
 
 
 @blueprint.route("/children/<child_id>", methods=["GET", "POST"])
@@ -29,29 +32,35 @@ blueprint.add_app_template_global(players.home_link)
 def for_child(child_id: str) -> ResponseReturnValue:
     """A child's games, their home link and how much they have played."""
     child = own_child(child_id, "edit" if request.method == "POST" else "view")
-    return _task_page(
-        lambda form: render_template("games/for_child.html", child=child, form=form),
-        lambda form: tasks.give(form, child_id=child.id),
-        child_id=child.id,
-    )
+
+    def show(form: TaskForm) -> str:
+        weak = sorted(map(str, weak_tones(child)))
+        if weak and request.method != "POST":
+            form.tone.data = weak
+        given = tasks.progress(Player(child_id=child.id))
+        return render_template(
+            "games/for_child.html", child=child, form=form, given=given, weak=weak
+        )
+
+    return _task_page(show, lambda form: tasks.give(form, child_id=child.id), child_id=child.id)
 
 
 @blueprint.post("/children/<child_id>/link")
 @clinicians_only
-def make_link(child_id: str) -> str:
-    """Show a new home link. Only its digest is kept, so it is shown this once."""
-    child = own_child(child_id)
-    log(child.id, "share", N_("Made a home link"))
-    address = url_for("games.home", token=players.issue_home_link(child), _external=True)
-    return render_template("games/for_child.html", child=child, form=TaskForm(), address=address)
+def make_link(child_id: str) -> ResponseReturnValue:
+    """Make a home link, and go back to the page that asked for it, which now shows it."""
+    home_links.issue(own_child(child_id))
+    log(child_id, "share", N_("Made a home link"))
+    came_from = request.referrer or ""
+    is_ours = came_from.startswith(request.host_url)
+    return redirect(came_from if is_ours else url_for(".for_child", child_id=child_id), 303)
 
 
 @blueprint.post("/children/<child_id>/link/withdraw")
 @clinicians_only
 def withdraw_link(child_id: str) -> ResponseReturnValue:
     """End the home link, for a game under way too."""
-    players.withdraw_home_link(own_child(child_id))
-    log(child_id, "share", N_("Withdrew the home link"))
+    home_links.withdraw(own_child(child_id))
     flash(gettext("The home link no longer works."))
     return redirect(url_for(".for_child", child_id=child_id))
 
@@ -69,11 +78,11 @@ def for_class(class_id: str) -> ResponseReturnValue:
         student = db.one_or_abort(named) if student_id else None
         tasks.give(form, student, class_id=classroom.id)
 
-    return _task_page(
-        lambda form: render_template("games/for_class.html", classroom=classroom, form=form),
-        give,
-        class_id=classroom.id,
-    )
+    def show(form: TaskForm) -> str:
+        games = tasks.class_games(classroom)
+        return render_template("games/for_class.html", classroom=classroom, form=form, games=games)
+
+    return _task_page(show, give, class_id=classroom.id)
 
 
 def _task_page(

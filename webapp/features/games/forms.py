@@ -1,9 +1,6 @@
 """The form that gives a game."""
 
-from wtforms import (
-    IntegerField,
-    SelectMultipleField,
-)
+from wtforms import IntegerField, SelectMultipleField
 from wtforms.validators import Optional
 
 from webapp.features.games.levels import LEVELS
@@ -11,6 +8,7 @@ from webapp.messages import N_
 from webapp.web.forms import Form, choice, text
 
 MAX_ROUNDS = 100
+ALL_TONES = "1234"
 
 
 class TaskForm(Form):
@@ -28,5 +26,5 @@ class TaskForm(Form):
         default=10,
         render_kw={"min": 1, "max": MAX_ROUNDS, "required": True},
     )
-    tone = SelectMultipleField("", default=list("1234"), validate_choice=False)
+    tone = SelectMultipleField("", default=list(ALL_TONES), validate_choice=False)
     remove = text()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from random import Random
 
 from webapp.features.games import pitch_play
@@ -12,9 +13,10 @@ from webapp.messages import N_
 TONE_STEPS = 6
 PAIRS = 3
 WORDS = 4
-MASTERED = 0.75
-STRUGGLING = 0.34
-MOST_ROUNDS_AT_A_LEVEL = 3
+MASTERED = 0.75  # One slip in the shortest round is allowed.
+POOR = 0.34  # A third or less. A voice that never moves gets about a quarter.
+POOR_ROUNDS_TO_GO_DOWN = 2  # One may be a distraction.
+FAIR_ROUNDS_TO_GO_UP = 3  # So that a child who cannot quite master a level still sees the next.
 
 # How much each tone needs work. Those left out are not to be drilled.
 Needs = Mapping[int, float]
@@ -35,6 +37,16 @@ class Level:
     title: str
     pictures: tuple[str, ...]
     deal: Callable[[Needs, Random], list[Step]]
+    chooses_tones: bool = True
+
+
+@dataclass(frozen=True)
+class Played:
+    """A round's level, the automatic level at the time, and the share right if that is known."""
+
+    level: str
+    automatic_level: str
+    share: float | None
 
 
 def _pitch(_needs: Needs, _random: Random) -> list[Step]:
@@ -89,29 +101,39 @@ def _together(groups: Sequence[tuple[PictureWord, ...]]) -> list[Step]:
 
 PITCH = "pitch"
 LEVELS = {
-    PITCH: Level(N_("High and low"), ("baby-chick", "bear"), _pitch),
+    PITCH: Level(N_("High and low"), ("baby-chick", "bear"), _pitch, chooses_tones=False),
     "tones": Level(N_("Single tones"), ("cat",), _tones),
     "pairs": Level(N_("Pairs"), ("fish", "cloud-with-rain"), _pairs),
-    "sets": Level(N_("Four tones"), ("keycap-8", "carrot", "bullseye", "man-light"), _sets),
+    "sets": Level(
+        N_("Four tones"),
+        ("keycap-8", "carrot", "bullseye", "man-light"),
+        _sets,
+        chooses_tones=False,
+    ),
     "words": Level(N_("Words"), ("watermelon", "locomotive", "balloon"), _words),
 }
 
 
-def next_level(played: Sequence[tuple[str, float]]) -> str:
-    """The level to offer after these rounds: each one's level and share right, the latest first.
+def next_level(played: Sequence[Played]) -> str:
+    """The automatic level after these rounds, the latest first.
 
-    Nobody is kept at one level for long, so a child who cannot yet master it still sees the next.
+    Rounds at that level move it by one. An easier game says nothing about it, and neither does
+    failing a harder one. Mastering a harder one makes that the level.
     """
     if not played:
         return PITCH
-    order, level = list(LEVELS), played[0][0]
-    shares = []
-    for name, share in played[:MOST_ROUNDS_AT_A_LEVEL]:
-        if name != level:
-            break
-        shares.append(share)
-    if level != PITCH and len(shares) > 1 and max(shares[:2]) < STRUGGLING:
-        return order[order.index(level) - 1]
-    if shares[0] >= MASTERED or len(shares) == MOST_ROUNDS_AT_A_LEVEL:
-        return order[min(order.index(level) + 1, len(order) - 1)]
+    order, latest = list(LEVELS), played[0]
+    level = latest.automatic_level
+    rank = order.index(level)
+    if latest.share is None:
+        return level
+    if latest.level != level:
+        is_harder = order.index(latest.level) > rank
+        return latest.level if is_harder and latest.share >= MASTERED else level
+    since_moving = takewhile(lambda each: each.automatic_level == level, played)
+    poor = [r.share < POOR for r in since_moving if r.level == level and r.share is not None]
+    if poor[:POOR_ROUNDS_TO_GO_DOWN] == [True] * POOR_ROUNDS_TO_GO_DOWN:
+        return order[max(rank - 1, 0)]
+    if latest.share >= MASTERED or poor[:FAIR_ROUNDS_TO_GO_UP] == [False] * FAIR_ROUNDS_TO_GO_UP:
+        return order[min(rank + 1, len(order) - 1)]
     return level

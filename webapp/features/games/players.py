@@ -1,6 +1,5 @@
 """Who is playing: the visitor, or a clinic's child, beside their clinician or by a home link."""
 
-import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -8,14 +7,11 @@ from sqlalchemy import ColumnElement, Select, select
 
 from webapp.accounts.identity import visitor
 from webapp.accounts.tables import digest
-from webapp.features.classroom.access import own_places
 from webapp.features.classroom.tables import Classroom, Student
 from webapp.features.clinic.access import own_children, require_consent
-from webapp.features.clinic.tables import Child
 from webapp.features.games.tables import HomeLink, Round, Task
 from webapp.messages import N_, InputError
 from webapp.storage.database import db
-from webapp.storage.tables import Deletion
 
 WITHDRAWN = N_("This link no longer works. Ask your child’s clinician for a new one.")
 NOT_YOURS = N_("This game cannot be played here any more. Reload the page.")
@@ -51,7 +47,8 @@ class Player:
         tasks = select(Task).order_by(Task.created_at.desc())
         if self.child_id:
             return tasks.filter_by(child_id=self.child_id)
-        places = own_places().join(Classroom).where(Classroom.archived_at.is_(None))
+        places = select(Student).filter_by(person_id=self.person_id)
+        places = places.join(Classroom).where(Classroom.archived_at.is_(None))
         for_them = Task.student_id.is_(None) | (Task.student_id == Student.id)
         return tasks.where(places.where(Student.class_id == Task.class_id, for_them).exists())
 
@@ -72,26 +69,3 @@ def find_player(seat: Mapping[str, object]) -> Player:
             require_consent(child)
             return Player(child_id=child.id, seat={"child": child.id})
     return Player(person_id=visitor().id)
-
-
-def home_link(child: Child) -> HomeLink | None:
-    """The child's link, if they have one."""
-    return db.session.scalar(select(HomeLink).filter_by(child_id=child.id))
-
-
-def issue_home_link(child: Child) -> str:
-    """The token of a new link, which replaces any earlier one."""
-    require_consent(child)
-    token = secrets.token_urlsafe(24)
-    withdraw_home_link(child)
-    db.session.add(HomeLink(child_id=child.id, token_digest=digest(token)))
-    db.session.flush()
-    return token
-
-
-def withdraw_home_link(child: Child) -> None:
-    """End it for good: restoring a backup does not bring it back."""
-    if link := home_link(child):
-        db.session.add(Deletion.of(link))
-        db.session.delete(link)
-        db.session.flush()

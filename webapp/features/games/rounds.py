@@ -7,30 +7,44 @@ from typing import Any
 from flask_babel import gettext
 
 from webapp.drills.prompt import Prompt
-from webapp.features.games import history, pitch_play
+from webapp.features.games import history, pitch_play, tasks
+from webapp.features.games.forms import ALL_TONES
 from webapp.features.games.levels import LEVELS, Step
 from webapp.features.games.players import Player
-from webapp.features.games.tables import Round, Task
+from webapp.features.games.tables import Round, Task, TaskRound
 from webapp.mandarin.pictures import picture_words
-from webapp.mandarin.pinyin import FULL_TONES
 from webapp.mandarin.sandhi import RISING
 from webapp.storage.database import db
 
 
 def start_round(player: Player, level: str | None, task: Task | None, day: date) -> Round:
-    """A round of a task, or else at a level, or else at the level that suits them."""
-    level = (task.level if task else level) or history.level_of(player)
-    needs = history.needs(player, map(int, task.tones) if task else FULL_TONES)
+    """A round of a task, or else at a level, or else at the level that suits them.
+
+    At the level of a task that is still to do, it has that task's tones. It counts towards every
+    task that it fits.
+    """
+    automatic = history.level_of(player)
+    level = (task.level if task else level) or automatic
+    given = [each for each in tasks.progress(player) if (each.task.level or automatic) == level]
+    task = task or next((each.task for each in given if each.is_to_do), None)
+    tones = task.tones if task else ALL_TONES
+    needs = history.needs(player, map(int, tones))
     round_ = Round(
         person_id=player.person_id,
         child_id=player.child_id,
-        task_id=task.id if task else None,
         level=level,
+        automatic_level=automatic,
         steps=[vars(step) for step in LEVELS[level].deal(needs, Random())],
         at_home=player.at_home,
         day=day,
     )
     db.session.add(round_)
+    db.session.flush()
+    db.session.add_all(
+        TaskRound(task_id=each.task.id, round_id=round_.id)
+        for each in given
+        if set(each.task.tones) <= set(tones) or not LEVELS[level].chooses_tones
+    )
     db.session.flush()
     return round_
 
@@ -58,10 +72,11 @@ def _card(name: str) -> dict[str, Any]:
     if sound := pitch_play.SOUNDS.get(name):
         melody = [vars(contour) for contour in sound.melody]
         shown = {"caption": gettext(sound.caption), "melody": melody, "tones": [sound.like_tone]}
-        return shown | {"name": name, "picture": sound.picture}
+        return shown | {"name": name, "picture": sound.picture, "mid_range": sound.is_mid_range}
     word = picture_words()[name]
-    prompt = Prompt({"text": f"{name} {word.pinyin}", "reading": 0}, word.target(), word.meaning)
-    tones = [syllable.expected for syllable in prompt.target.syllables]
+    target = word.target()
+    prompt = Prompt({"text": target.text, "reading": 0}, target, word.meaning)
+    tones = [syllable.expected for syllable in target.syllables]
     card = prompt.to_json() | {"name": name, "picture": word.picture, "tones": tones}
     return card | {"melody": list(map(_path, card["melody"], tones, strict=False))}
 

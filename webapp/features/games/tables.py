@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index
+from sqlalchemy import ForeignKey, Index, true
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from webapp.features.classroom.tables import Classroom, Student
@@ -11,8 +11,9 @@ from webapp.features.clinic.tables import Child
 from webapp.storage.base import SECRET, Base, CreatedAt, Id
 
 
-def _part_of(table: str, *, index: bool = True) -> Any:
-    return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), index=index)
+def _part_of(table: str, *, index: bool = True, key: bool = False) -> Any:
+    parent = ForeignKey(f"{table}.id", ondelete="CASCADE")
+    return mapped_column(parent, index=index, primary_key=key)
 
 
 class Task(Base):
@@ -42,10 +43,8 @@ class Round(Base):
     id: Mapped[Id]
     person_id: Mapped[str | None] = _part_of("people", index=False)
     child_id: Mapped[str | None] = _part_of("children", index=False)
-    task_id: Mapped[str | None] = mapped_column(
-        ForeignKey("game_tasks.id", ondelete="SET NULL"), index=True
-    )
     level: Mapped[str]
+    automatic_level: Mapped[str]  # The one that suited the player when this round was dealt.
     steps: Mapped[list[dict[str, Any]]]  # The fields of each Step.
     at_home: Mapped[bool]
     day: Mapped[date]  # Where the player is.
@@ -53,6 +52,15 @@ class Round(Base):
     created_at: Mapped[CreatedAt]
 
     turns: Mapped[list[Turn]] = relationship(order_by="Turn.created_at", passive_deletes=True)
+
+
+class TaskRound(Base):
+    """Says that a round fits a task, and so counts towards it once it is earned."""
+
+    __tablename__ = "game_task_rounds"
+
+    task_id: Mapped[str] = _part_of("game_tasks", index=False, key=True)
+    round_id: Mapped[str] = _part_of("game_rounds", key=True)
 
 
 class Turn(Base):
@@ -64,6 +72,7 @@ class Turn(Base):
     round_id: Mapped[str] = _part_of("game_rounds")
     position: Mapped[int]
     stars: Mapped[int]
+    settled: Mapped[bool] = mapped_column(server_default=true())  # Plainly a pass or a miss.
     tone: Mapped[int | None]  # The one asked for, if a word of one syllable was scored.
     centre_st: Mapped[float | None]  # With `span_st`, what it showed of the player's range.
     span_st: Mapped[float | None]

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from sqlalchemy import func, select
+from flask_babel import gettext
+from sqlalchemy import ColumnElement, func, select
 
-from webapp.features.classroom.tables import Student
-from webapp.features.games.forms import MAX_ROUNDS, TaskForm
-from webapp.features.games.history import rounds_earned
+from webapp.features.classroom.given_games import GivenGame, listing_games
+from webapp.features.classroom.tables import Classroom, Student
+from webapp.features.games.forms import ALL_TONES, MAX_ROUNDS, TaskForm
+from webapp.features.games.levels import LEVELS
 from webapp.features.games.players import Player
-from webapp.features.games.tables import Round, Task, Turn
+from webapp.features.games.tables import Round, Task, TaskRound, Turn
 from webapp.messages import N_, InputError
 from webapp.storage.database import db
 
@@ -44,7 +46,7 @@ class TaskProgress:
 def give(form: TaskForm, student: Student | None = None, **owner: str) -> None:
     """Store the form's task for the `child_id` or `class_id`."""
     level = form.level.data or None
-    tones = "".join(tone for tone in "1234" if tone in form.tone.data)
+    tones = "".join(tone for tone in ALL_TONES if tone in form.tone.data)
     rounds = form.rounds.data or 0
     if not tones:
         raise InputError(N_("Choose at least one tone."))
@@ -62,16 +64,37 @@ def given(**owner: str) -> Sequence[Task]:
     return db.session.scalars(tasks).all()
 
 
+def title(task: Task) -> str:
+    """Its level, and its tones where they narrow it, in the visitor's language."""
+    name = gettext(LEVELS[task.level].title) if task.level else gettext("Automatic level")
+    if task.tones == ALL_TONES or (task.level and not LEVELS[task.level].chooses_tones):
+        return str(name)
+    return f"{name} · " + str(gettext("Tones: %(tones)s", tones=", ".join(task.tones)))
+
+
 def progress(player: Player) -> list[TaskProgress]:
-    """Each of the player's tasks."""
+    """Each of the player's tasks, the newest first."""
     tasks = db.session.scalars(player.tasks()).all()
-    return [TaskProgress(task, rounds_earned(player, task_id=task.id)) for task in tasks]
+    played = _completed(player.rounds) if tasks else {}
+    return [TaskProgress(task, played.get((task.id, player.person_id), 0)) for task in tasks]
 
 
-def rounds_played(task: Task) -> dict[str | None, int]:
-    """The rounds of a task that each person has completed. A clinic's child is under None."""
-    played = select(Round.person_id, func.count()).where(Round.task_id == task.id, Round.earned)
-    return dict(db.session.execute(played.group_by(Round.person_id)).all())
+def up_next(player: Player, just_played: str | None = None) -> Task | None:
+    """The task just played while it is short of its aim, and then another that is."""
+    to_do = {each.task.id: each.task for each in progress(player) if each.is_to_do}
+    return to_do.get(just_played or "") or next(iter(to_do.values()), None)
+
+
+@listing_games.connect
+def class_games(classroom: Classroom) -> list[GivenGame]:
+    """Each of the class's tasks, the oldest first, with every student's rounds."""
+    played = _completed(Task.class_id == classroom.id)
+    games = []
+    for task in reversed(given(class_id=classroom.id)):
+        students = [each for each in classroom.students if task.student_id in (None, each.id)]
+        rounds = {each.id: played.get((task.id, each.person_id), 0) for each in students}
+        games.append(GivenGame(task.id, title(task), task.created_at, task.rounds, rounds))
+    return games
 
 
 def days_played(child_id: str) -> list[Day]:
@@ -85,3 +108,16 @@ def days_played(child_id: str) -> list[Day]:
         .order_by(Round.day.desc(), Round.at_home)
     )
     return [Day(*row) for row in db.session.execute(days)]
+
+
+def _completed(which: ColumnElement[bool]) -> dict[tuple[str, str | None], int]:
+    """How many rounds each task has from each person. A clinic's child is under None."""
+    counted = (
+        select(TaskRound.task_id, Round.person_id, func.count())
+        .select_from(TaskRound)
+        .join(Round)
+        .join(Task, Task.id == TaskRound.task_id)
+        .where(which, Round.earned)
+        .group_by(TaskRound.task_id, Round.person_id)
+    )
+    return {(task_id, person_id): n for task_id, person_id, n in db.session.execute(counted)}

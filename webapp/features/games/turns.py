@@ -30,6 +30,7 @@ class PlayOutcome:
     """What the game shows after a turn."""
 
     stars: int
+    settled: bool  # Otherwise the page asks once more, at no cost.
     trail: list[Contour]
     heard: list[int]
     note: str | None  # For the adult.
@@ -81,6 +82,7 @@ class Play:
             self._keep(round_, reward, tone)
         return PlayOutcome(
             stars=reward.stars,
+            settled=reward.settled,
             trail=reward.trail,
             heard=reward.heard,
             note=reward.note and reward.note.translated(gettext),
@@ -99,6 +101,7 @@ class Play:
                 id=self.id,
                 position=self.ref["step"],
                 stars=reward.stars,
+                settled=reward.settled,
                 tone=tone,
                 centre_st=reward.voice.centre_st if reward.voice else None,
                 span_st=reward.voice.span_st if reward.voice else None,

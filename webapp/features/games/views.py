@@ -1,20 +1,25 @@
 """The pages that children play on."""
 
 from datetime import timedelta
+from functools import cache
 from typing import Any
 
 from flask import Blueprint, Flask, abort, render_template, request, url_for
 
 from webapp.accounts import allowance
 from webapp.accounts.identity import stored_visitor
+from webapp.audio.pcm import to_base64
 from webapp.drills.attempt import MAX_UTC_OFFSET_MIN
 from webapp.features.clinic.access import clinicians_only, own_child
-from webapp.features.games import art, assigning, history, rounds, tasks
+from webapp.features.games import art, assigning, history, pitch_play, rounds, tasks
 from webapp.features.games.levels import LEVELS
 from webapp.features.games.players import NOT_YOURS, Player, find_player
 from webapp.features.games.tables import Task
+from webapp.features.voices.views import CENTRES_ST
 from webapp.mandarin.pictures import picture_file
 from webapp.messages import InputError
+from webapp.scoring.voice import VoiceProfile
+from webapp.server.scoring_pool import scoring_pool
 from webapp.storage.base import now
 from webapp.storage.database import db
 
@@ -53,13 +58,17 @@ def in_clinic(child_id: str) -> str:
 
 @blueprint.post("/api/games/rounds")
 def new_round() -> dict[str, Any]:
-    """Deal a round of the form's `task` or `level`, or with neither, one that suits the player."""
+    """Deal a round of the form's `task` or `level`, or with neither, one that suits the player.
+
+    With `again`, a task that is still to do comes before either.
+    """
     level = request.form.get("level")
     offset_min = request.form.get("utc_offset_min", 0, type=int)
     if (level and level not in LEVELS) or abs(offset_min) > MAX_UTC_OFFSET_MIN:
         abort(400)
-    player, task = find_player(request.form), None
-    if task_id := request.form.get("task"):
+    player, task_id = find_player(request.form), request.form.get("task")
+    task = tasks.up_next(player, task_id) if "again" in request.form else None
+    if task_id and not task:
         task = db.session.scalar(player.tasks().where(Task.id == task_id))
         if not task:
             raise InputError(NOT_YOURS)
@@ -68,7 +77,22 @@ def new_round() -> dict[str, Any]:
     else:
         player = Player(person_id=stored_visitor().id)
     today = (now() + timedelta(minutes=offset_min)).date()
-    return rounds.round_json(rounds.start_round(player, level, task, today), player)
+    dealt = rounds.round_json(rounds.start_round(player, level, task, today), player)
+    return dealt | {"task": task and task.id}
+
+
+@blueprint.get("/api/games/sounds/<name>")
+def sound(name: str) -> dict[str, str]:
+    """A sound of pitch play in the built-in voice, as near to `centre_st` as that can sing."""
+    if name not in pitch_play.SOUNDS:
+        abort(404)
+    centre_st = request.args.get("centre_st", pitch_play.TYPICAL_CHILD_ST, type=int)
+    return {"pcm": _sung(name, min(max(centre_st, CENTRES_ST[0]), CENTRES_ST[1]))}
+
+
+@cache
+def _sung(name: str, centre_st: float) -> str:
+    return to_base64(scoring_pool.call(pitch_play.sing, name, VoiceProfile(centre_st)))
 
 
 def _lobby(player: Player) -> str:

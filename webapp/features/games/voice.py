@@ -1,0 +1,44 @@
+"""Finding a player's voice in a recording, apart from the room and the machines in it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from webapp.audio import SAMPLE_RATE, Floats
+from webapp.audio.frames import HOP_S
+from webapp.audio.live import ABOVE_NOISE_DB
+from webapp.audio.pitch import to_semitones, track_pitch
+from webapp.scoring.contours import FADE_DB
+from webapp.scoring.segmentation import QUIET_DB
+
+SHORTEST_S = 0.08
+ROOM_PERCENTILE = 5  # Even a long "aah" leaves this share of a recording to the room.
+# A throat wavers by more than this in pitch or in level, over the middle half of its frames.
+MACHINE_ST, MACHINE_DB = 0.15, 1.5
+MACHINE_S = 0.4  # A brief syllable can be that even.
+LOWEST_CHILD_ST = 12.0  # 200 Hz. Mains hum and motors lie below.
+LAST_FRAMES = 5
+
+
+def sung_pitch(samples: Floats) -> NDArray[np.float64] | None:
+    """Semitones in each frame where a voice stands out, or None if there are too few.
+
+    A hum that fills the recording is the room's own level. One that starts within it is known by
+    its evenness, if it is also lower than a child or has not stopped by the end.
+    """
+    if len(samples) < SHORTEST_S * SAMPLE_RATE:
+        return None
+    track = track_pitch(samples)
+    room_db = np.percentile(track.level_db, ROOM_PERCENTILE)
+    least_db = max(track.level_db.max() - FADE_DB, room_db + ABOVE_NOISE_DB, QUIET_DB)
+    clear = track.voiced & (track.level_db > least_db)
+    if clear.sum() * HOP_S < SHORTEST_S:
+        return None
+    pitch_st = to_semitones(track.f0_hz[clear])
+    is_even = _spread(pitch_st) < MACHINE_ST and _spread(track.level_db[clear]) < MACHINE_DB
+    is_unlike_child = np.median(pitch_st) < LOWEST_CHILD_ST or clear[-LAST_FRAMES:].any()
+    is_machine = is_even and is_unlike_child and len(pitch_st) * HOP_S >= MACHINE_S
+    return None if is_machine else pitch_st
+
+
+def _spread(values: NDArray[np.floating]) -> float:
+    return float(np.ptp(np.percentile(values, [25, 75])))
