@@ -49,7 +49,7 @@ def send(site, client, rule, headers=None):
 class Site:
     def __init__(self, app, furnishers):
         self.app, self.people, self.values, self.secrets = app, {}, {}, {}
-        self._sessions, self.csrf_tokens = {}, {}
+        self._sessions, self.csrf_tokens, self._latest = {}, {}, None
         password_hash = hash_password(PASSWORD, "")
         for actor in ROLES:
             with app.test_request_context():
@@ -60,8 +60,11 @@ class Site:
                 self.values |= furnish(self) or {}
                 db.session.commit()
                 self.engine = db.engine
-        self._rows, self._has_committed = self.read(), False
-        event.listen(self.engine, "commit", lambda _: setattr(self, "_has_committed", True))
+        self._queries = {
+            t: t.select().order_by(*t.primary_key) for t in Base.metadata.sorted_tables
+        }
+        self._rows = self.read()
+        event.listen(self.engine, "commit", lambda _: setattr(self, "_latest", None))
 
     def secret(self, text, known_to):
         """Text that must reach these actors alone."""
@@ -97,10 +100,9 @@ class Site:
         finally:
             if self.has_changed():
                 self._restore()
-            self._has_committed = False
 
     def has_changed(self):
-        return self._has_committed and self.read() != self._rows
+        return self.read() != self._rows
 
     def _arrive(self, actor, password_hash):
         session["token"] = secrets.token_urlsafe()
@@ -113,16 +115,21 @@ class Site:
             db.session.commit()
 
     def read(self):
-        with self.engine.connect() as connection:
-            return {
-                table: connection.execute(table.select().order_by(*table.primary_key)).all()
-                for table in Base.metadata.sorted_tables
-            }
+        """Every table's rows. They are read again only after a commit."""
+        if not self._latest:
+            with self.engine.connect() as connection:
+                self._latest = {t: connection.execute(q).all() for t, q in self._queries.items()}
+        return self._latest
 
     def _restore(self):
+        """Refill the tables that differ, and those that refer to them."""
+        now, refilled = self.read(), {}
+        for table, rows in self._rows.items():
+            if now[table] != rows or any(k.column.table in refilled for k in table.foreign_keys):
+                refilled[table] = [row._asdict() for row in rows]
         with self.engine.begin() as connection:
-            for table in reversed(self._rows):
+            for table in filter(now.get, reversed(refilled)):
                 connection.execute(table.delete())
-            for table, rows in self._rows.items():
-                if rows:
-                    connection.execute(table.insert(), [row._asdict() for row in rows])
+            for table in filter(refilled.get, refilled):
+                connection.execute(table.insert(), refilled[table])
+        self._latest = self._rows

@@ -52,7 +52,6 @@ def commit() -> None:
     Commands and background work call it. A view does not: `TransactionalFlask` does.
     """
     db.session.commit()
-    db.session.info.pop("has_written", None)
     for step in db.session.info.pop("steps", {}):
         step()
 
