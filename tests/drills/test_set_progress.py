@@ -33,10 +33,10 @@ def progress(app, client):
     return of
 
 
-def test_the_latest_settled_verdict_stands_and_the_place_follows_the_last_try(say, progress):
+def test_the_latest_settled_verdict_stands_and_the_place_is_the_next_unsaid(say, progress):
     for at, heard in [(1, 2), (1, 4), (1, 2), (0, 0), (2, None), (1, None)]:
         say(MA, at, heard)
-    assert progress(MA) == SetProgress(4, {0: "faulty", 1: "correct", 2: "unsure"}, place=2)
+    assert progress(MA) == SetProgress(4, {0: "faulty", 1: "correct", 2: "unsure"}, place=3)
     assert progress(four_tones("ba")) == SetProgress(4, {})
     say(MA, 3, 1)
     assert (progress(MA).done, progress(MA).correct, progress(MA).missed) == (True, 1, [0, 3])

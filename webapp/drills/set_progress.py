@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import func, select
 
 from webapp.accounts.tables import Person
+from webapp.drills.shares import Share
 from webapp.drills.tables import Attempt
 from webapp.drills.verdicts import overall
 from webapp.mandarin.drill import DrillSet, Line
@@ -20,8 +21,9 @@ class SetProgress:
     """How far someone has got in a set.
 
     `ticks` has, by position, the latest verdict on each item that they have said. An unsure try
-    leaves an earlier verdict standing. `place` is the position to go on from. The set is `done`
-    when every item has been said, rightly or not; in a dialogue, every line of one speaker.
+    leaves an earlier verdict standing. `place` is the next item not yet said, or if there is
+    none, the one after their last try. The set is `done` when every item has been said, rightly
+    or not; in a dialogue, every line of one speaker.
     """
 
     size: int
@@ -33,6 +35,11 @@ class SetProgress:
     def correct(self) -> int:
         """How many items were last said rightly."""
         return sum(verdict == "correct" for verdict in self.ticks.values())
+
+    @property
+    def share(self) -> Share:
+        """The same, out of all the items."""
+        return Share(self.correct, self.size)
 
     @property
     def missed(self) -> list[int]:
@@ -89,7 +96,8 @@ def _progress(drill_set: DrillSet, tries: Sequence[_Try]) -> SetProgress:
             verdict = overall(each.verdicts)
             ticks[at], last = ticks.get(at, verdict) if verdict == "unsure" else verdict, at
     unsaid = [at for at in range(len(lines)) if at not in ticks]
-    place = last + 1 if last + 1 < len(lines) else next(iter(unsaid), 0)
+    following = last + 1 if last + 1 < len(lines) else 0
+    place = min(unsaid, key=lambda at: at < following, default=following)
     done = bool(ticks) and (not unsaid or _has_whole_part(drill_set, lines, unsaid))
     return SetProgress(len(lines), dict(sorted(ticks.items())), place, done)
 

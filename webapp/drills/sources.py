@@ -75,11 +75,16 @@ def own_lists() -> Select[WordList]:
 def own_sets() -> list[DrillSet]:
     """The visitor's rounds under way and their lists, for a menu. Titles are ready to show."""
     rounds = select(DrillSession).filter_by(person_id=visitor().id, closed_at=None, withholds=False)
-    lists = own_lists().where(WordList.words.any())
     return [
         *map(_session_set, db.session.scalars(rounds.order_by(DrillSession.kind))),
-        *map(_list_set, db.session.scalars(lists.order_by(WordList.created_at))),
+        *own_list_sets(),
     ]
+
+
+def own_list_sets() -> list[DrillSet]:
+    """The visitor's lists that have words, oldest first."""
+    lists = own_lists().where(WordList.words.any()).order_by(WordList.created_at)
+    return [_list_set(word_list) for word_list in db.session.scalars(lists)]
 
 
 def shown_title(drill_set: DrillSet) -> str:

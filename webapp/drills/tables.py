@@ -98,8 +98,15 @@ class Attempt(Judged, Base):
 
     __tablename__ = "attempts"
     __table_args__ = (
-        # Totals by day are read from the first index alone.
-        Index(None, "person_id", "counted", "day", "accepted", "created_at"),
+        # Totals by day, and ticks in sets, are each read from their index alone.
+        Index(
+            "ix_attempts_days", "person_id", "counted", "day", "accepted", "created_at", "verdicts"
+        ),
+        Index(
+            "ix_attempts_ticks",
+            *("person_id", "set_id", "counted", "position"),
+            *("hanzi", "pinyin", "verdicts", "created_at"),
+        ),
         Index(None, "person_id", "created_at"),
     )
 

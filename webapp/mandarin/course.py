@@ -6,7 +6,7 @@ from functools import cache
 from itertools import islice
 
 from webapp.mandarin import lexicon
-from webapp.mandarin.drill import Item
+from webapp.mandarin.drill import DrillSet, Item
 from webapp.mandarin.sets import builtin_sets
 from webapp.messages import N_
 
@@ -42,6 +42,11 @@ class Stage:
     title: str
     set_ids: tuple[str, ...]
     probes: tuple[str, ...]
+
+    @property
+    def sets(self) -> list[DrillSet]:
+        """Its sets, in order."""
+        return [builtin_sets()[set_id] for set_id in self.set_ids]
 
 
 @dataclass(frozen=True)
@@ -91,5 +96,5 @@ def goals() -> dict[str, Goal]:
 
 
 def _probe(stage: Stage, hanzi: str) -> Item:
-    items = (item for set_id in stage.set_ids for item in builtin_sets()[set_id].items)
+    items = (item for drill_set in stage.sets for item in drill_set.items)
     return next(item for item in items if item.hanzi == hanzi)

@@ -207,8 +207,9 @@ def test_weak_spots_are_unmended_words_then_others_of_the_weak_pair(client, prac
 
 
 def test_new_words_carry_on_and_lead_to_the_next_set(client, practise):
-    for item, onward in ((3, ("four-tones", 4)), (19, ("tone-pairs", 0))):
-        practise(client, "", 4, prompt={"set": "four-tones", "item": item})
+    for items, onward in (([3], ("four-tones", 4)), (range(20), ("tone-pairs", 0))):
+        for item in items:
+            practise(client, "", 4, prompt={"set": "four-tones", "item": item})
         drill_set, position = shown(client, "/today")["onward"]
         assert (drill_set.id, position) == onward
 

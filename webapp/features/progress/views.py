@@ -12,8 +12,9 @@ from webapp.accounts.tables import Person
 from webapp.drills import review
 from webapp.drills.sessions import open_session
 from webapp.drills.set_progress import progress_in
-from webapp.drills.sources import find_set, session_named, shown_title
+from webapp.drills.sources import find_set, session_named
 from webapp.drills.tables import ASSIGNMENT_PREFIX, SESSION_PREFIX, Attempt
+from webapp.features.course.path import Path, path_of
 from webapp.features.progress import accuracy, days, weak_spots
 from webapp.mandarin.drill import DrillSet, Item
 from webapp.mandarin.sets import builtin_sets
@@ -44,6 +45,7 @@ def today() -> str:
     heard = days.listening_by_day(person)
     practised = daily.keys() | heard.keys()
     missed = weak_spots.missed_words(recent)[:MISSED_SHOWN]
+    path = path_of(person)
     return render_template(
         "progress/today.html",
         today=person.today(),
@@ -56,11 +58,11 @@ def today() -> str:
         goal=days.GOAL_MIN,
         due=review.due_count(person),
         next_due=review.next_due(person),
+        path=path,
         reviewed_today=_has_reviewed_today(person),
         missed=[parse_target(said.pinyin, hanzi=said.hanzi) for said in missed],
         has_weak_spots=weak_spots.exist(recent),
-        shown_title=shown_title,
-        onward=_onward(person),
+        onward=_onward(person, path),
     )
 
 
@@ -81,7 +83,7 @@ def set_done(set_id: str) -> str:
     """The end of a set or a round: how it went, and what to do next."""
     person, drill_set = visitor(), find_set(set_id)
     progress = progress_in(person, drill_set)
-    drill_session = session_named(set_id)
+    drill_session, path = session_named(set_id), path_of(person)
     return render_template(
         "progress/done.html",
         set=drill_set,
@@ -91,8 +93,7 @@ def set_done(set_id: str) -> str:
         missed={at: drill_set.items[at].target() for at in progress.missed[:MISSED_AT_END]},
         due=review.due_count(person),
         next_due=review.next_due(person),
-        shown_title=shown_title,
-        onward=_onward(person),
+        onward=_onward(person, path),
     )
 
 
@@ -146,11 +147,16 @@ def _has_reviewed_today(person: Person) -> bool:
     return db.session.scalar(in_review.limit(1)) is not None
 
 
-def _onward(person: Person) -> tuple[DrillSet, int]:
-    """The word after the last that they chose themselves. Built-in sets lead to the next."""
+def _onward(person: Person, path: Path | None) -> tuple[DrillSet, int]:
+    """Their place on their path, or else in the last set that they chose themselves.
+
+    A built-in set that is done leads to the next.
+    """
+    if path and (current := path.current):
+        return current, path.progress[current.id].place
     builtin = list(builtin_sets().values())
-    last = db.session.execute(
-        select(Attempt.set_id, Attempt.position)
+    last_id = db.session.scalar(
+        select(Attempt.set_id)
         .where(Attempt.person_id == person.id, Attempt.counted)
         .where(
             ~Attempt.set_id.startswith(SESSION_PREFIX),
@@ -158,14 +164,14 @@ def _onward(person: Person) -> tuple[DrillSet, int]:
         )
         .order_by(Attempt.created_at.desc())
         .limit(1)
-    ).first()
+    )
     try:
-        drill_set, position = (
-            (find_set(last.set_id), last.position + 1) if last else (builtin[0], 0)
-        )
+        drill_set = find_set(last_id or builtin[0].id)
     except InputError:  # The list has been deleted.
-        return builtin[0], 0
-    if position < len(drill_set.items):
-        return drill_set, position
-    ids = list(builtin_sets())
-    return builtin[(ids.index(drill_set.id) + 1) % len(ids) if drill_set.id in ids else 0], 0
+        drill_set = builtin[0]
+    progress = progress_in(person, drill_set)
+    if progress.done or not progress.size:
+        ids = list(builtin_sets())
+        drill_set = builtin[(ids.index(drill_set.id) + 1) % len(ids) if drill_set.id in ids else 0]
+        progress = progress_in(person, drill_set)
+    return drill_set, progress.place

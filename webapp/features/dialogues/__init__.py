@@ -1,0 +1,1 @@
+"""Dialogues, in which the voice takes one part and the learner the other."""
