@@ -115,6 +115,19 @@ def test_the_count_of_syllables_decides_how_long_a_pause_may_be(counted, brisk, 
     assert stop_s - 1.2 == pytest.approx(wait_s, abs=0.13)
 
 
+def test_a_pause_is_counted_once_and_what_was_counted_is_judged():
+    """The room falls quiet in the pause, so more of the fading vowel comes to count as speech."""
+    fading = vowel(0.6) * np.geomspace(1, 0.01, 9600, dtype=np.float32)
+    samples = in_a_room(np.concatenate([vowel(0.3), fading]), after_s=3, noise_db=-45)
+    samples[round(1.6 * SAMPLE_RATE) :] *= np.geomspace(1, 0.01, len(samples) - 25_600)
+    parts = []
+    listener = Listener(12, count=lambda part: parts.append(part) or 12)
+    for offset in range(0, len(samples), 1600):
+        if listener.hear(samples[offset : offset + 1600]).finished:
+            break
+    assert parts == [listener.utterance()]
+
+
 def test_a_last_syllable_too_soft_to_notice_is_still_judged():
     speech = np.concatenate([vowel(0.3), silence(0.8), vowel(0.3, gain=0.005)])
     listener, samples = Listener(2, count=lambda part: 1), in_a_room(speech, after_s=3)

@@ -6,6 +6,7 @@ Every chunk costs the same, because only the last `MEMORY_S` seconds are looked 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +37,7 @@ SYLLABLE_REACH_FRAMES = 7
 SYLLABLE_DIP_DB = 2.5
 HALTING_S = 0.8
 COUNT_TOLERANCE = 0.4
+DRIFT_FRAMES = 10  # As the noise changes, the end of the speech moves by less than a syllable.
 BRISK_PATIENCE_S = 0.45
 FLUENT_PATIENCE_S = 1.0
 HALTING_PATIENCE_S = 2.0
@@ -58,6 +60,14 @@ class Progress:
     finished: bool
 
 
+class _Counted(NamedTuple):
+    """The syllables in a part of the samples, when the speech ended at the frame `offset`."""
+
+    offset: int
+    part: slice
+    syllables: float
+
+
 class Listener:
     """Listens for an utterance of so many syllables.
 
@@ -73,7 +83,7 @@ class Listener:
         self._count = count
         self._brisk = brisk
         self._margin_s = min(0.3 + 0.1 * syllables, 1.5)
-        self._counted = (-1, 0.0)  # The end of the speech when it was last counted, and the count.
+        self._counted: _Counted | None = None
         self._whisper_end: int | None = None
         self._samples = np.zeros(0, np.float32)
         self._context = _NO_FRAMES  # The spectra and levels of the last few frames.
@@ -107,12 +117,11 @@ class Listener:
         """
         if not self._spoken():
             return slice(0, None)
-        speech = self._speech()
-        end, count = self._counted
-        is_short = self._syllables > 1 and count < self._syllables - COUNT_TOLERANCE
-        if is_short and end == self._offset:
-            return slice(speech.start, max(speech.stop, self._received))
-        return speech
+        if not (counted := self._counted_in_this_pause()):
+            return self._speech()
+        if self._syllables > 1 and counted.syllables < self._syllables - COUNT_TOLERANCE:
+            return slice(counted.part.start, self._received)
+        return counted.part  # These very samples have been measured.
 
     def _speech(self) -> slice:
         margin = round(self._margin_s * SAMPLE_RATE)
@@ -229,9 +238,15 @@ class Listener:
         """Syllables so far, counted once in each pause."""
         if self._count is None:
             return len(self._vowels)
-        if self._counted[0] != self._offset:
-            self._counted = self._offset, self._count(self._speech())
-        return self._counted[1]
+        if not (counted := self._counted_in_this_pause()):
+            speech = self._speech()
+            part = slice(speech.start, min(speech.stop, self._received))
+            counted = self._counted = _Counted(self._offset, part, self._count(part))
+        return counted.syllables
+
+    def _counted_in_this_pause(self) -> _Counted | None:
+        counted = self._counted
+        return counted if counted and abs(counted.offset - self._offset) <= DRIFT_FRAMES else None
 
 
 def find_utterance(samples: Floats, syllables: int) -> slice:
