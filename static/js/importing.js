@@ -22,14 +22,18 @@ class ImportBox {
     this.#text = root.querySelector("textarea");
     const parts = [...root.querySelectorAll("[data-part]")];
     this.#parts = Object.fromEntries(parts.map((part) => [part.dataset.part, part]));
-    const { choose, file, sheet, library, add } = this.#parts;
+    const { choose, file, sheet, library, add, columns, chosen } = this.#parts;
     choose.addEventListener("click", () => file.click());
     file.addEventListener("change", () => {
       this.#readFile(file.files[0]);
       file.value = "";
     });
     sheet.addEventListener("change", () => {
-      this.#text.value = this.#pages[sheet.selectedIndex].text;
+      this.#replace(this.#pages[sheet.selectedIndex].text);
+      this.#preview();
+    });
+    columns?.addEventListener("change", () => {
+      chosen.value = [...columns.querySelectorAll("select")].map(({ value }) => value).join(" ");
       this.#preview();
     });
     library?.addEventListener("change", () => {
@@ -51,8 +55,13 @@ class ImportBox {
   /** @param {File|undefined} file */
   #readFile(file) {
     if (!file) return;
-    if (file.size > this.#root.dataset.maxMb * 1e6) {
-      this.#complain(_("That file is too large. Copy the rows that you need into a new one."));
+    const isDeck = file.name.endsWith(".apkg");
+    if (file.size > this.#root.dataset[isDeck ? "maxDeckMb" : "maxMb"] * 1e6) {
+      this.#complain(
+        isDeck
+          ? _("That deck is too large. Export a part of it, without media or scheduling.")
+          : _("That file is too large. Copy the rows that you need into a new one."),
+      );
       return;
     }
     const body = new FormData();
@@ -72,7 +81,7 @@ class ImportBox {
         this.#preview();
         return;
       }
-      this.#text.value = pages ? text : parts.join("\n");
+      this.#replace(pages ? text : parts.join("\n"));
       if (pages) this.#offerSheets(pages);
       const name = this.#root.dataset.kind === "words" && this.#text.form.elements.title;
       if (name && !name.value) name.value = title.slice(0, name.maxLength);
@@ -80,6 +89,12 @@ class ImportBox {
     } catch (error) {
       this.#complain(error.message);
     }
+  }
+
+  /** The roles chosen for the old text's columns say nothing of the new one's. */
+  #replace(text) {
+    this.#text.value = text;
+    if (this.#parts.chosen) this.#parts.chosen.value = "";
   }
 
   #offerSheets(pages) {
@@ -91,10 +106,11 @@ class ImportBox {
   /** One request at a time, and another after it if the text has changed meanwhile. */
   async #preview() {
     if (this.#isAsking) return;
-    const text = this.#text.value;
+    const asked = () => ({ text: this.#text.value, columns: this.#parts.chosen?.value ?? "" });
+    const { text, columns } = asked();
     this.#isAsking = true;
     try {
-      const options = { method: "POST", body: new URLSearchParams({ text }) };
+      const options = { method: "POST", body: new URLSearchParams({ text, columns }) };
       const path = `import/${this.#root.dataset.kind}`;
       this.#show(text.trim() ? await request(path, options, TIMEOUT_MS) : null);
     } catch (error) {
@@ -102,13 +118,14 @@ class ImportBox {
       this.#complain(error.message);
     }
     this.#isAsking = false;
-    if (text !== this.#text.value) this.#preview();
+    if (text !== asked().text || columns !== asked().columns) this.#preview();
   }
 
   #show(preview) {
     const { status, preview: area } = this.#parts;
     status.replaceChildren();
     area.replaceChildren();
+    if (this.#parts.columns) this.#showColumns(preview ?? { columns: [] });
     if (!preview) return;
     const { summary, headings, rows, more, problems, problem_count: count } = preview;
     status.append(html("strong", {}, summary));
@@ -128,6 +145,23 @@ class ImportBox {
     ];
     const label = { tabindex: 0, "aria-label": _("What was understood") };
     area.append(html("ul", { class: "import-preview", ...label }, ...lines));
+  }
+
+  /** A menu for each column. Menus that are already right stay, and so keep the focus. */
+  #showColumns({ columns, roles }) {
+    const { columns: area, chosen } = this.#parts;
+    const shown = [...area.children].map((label) => [label.title, label.lastChild.value]);
+    const wanted = columns.map(({ sample, role }) => [sample, role]);
+    if (chosen.value.split(" ").length !== columns.length) chosen.value = "";
+    area.parentElement.hidden = columns.length < 2;
+    if (String(shown) === String(wanted)) return;
+    const menus = wanted.map(([sample, role]) => {
+      const menu = html("select", {}, ...roles.map(([value, name]) => new Option(name, value)));
+      menu.value = role;
+      const label = html("label", { class: "field" }, html("span", {}, sample), menu);
+      return Object.assign(label, { title: sample, hidden: !sample });
+    });
+    area.replaceChildren(...menus);
   }
 
   #problemLine({ line: number, text, cause }) {
@@ -161,10 +195,13 @@ function line(number, className, ...children) {
 
 const flag = (text) => html("span", { class: "tag flag" }, text);
 
-const nameParts = ({ name, notes }) => [html("span", {}, name), ...notes.map(flag)];
+function nameParts({ name, details, notes }) {
+  return [html("span", {}, name), html("span", { class: "muted" }, details), ...notes.map(flag)];
+}
 
-function wordParts({ hanzi, pinyin, meaning, notes, others }) {
+function wordParts({ speaker, hanzi, pinyin, meaning, notes, others }) {
   return [
+    speaker && html("span", { class: "tag" }, speaker),
     hanzi && html("span", { class: "hanzi", lang: "zh" }, hanzi),
     html("span", { lang: "zh-Latn-pinyin" }, pinyin),
     html("span", { class: "muted" }, meaning),

@@ -100,7 +100,8 @@ def item_of(word: StoredWord) -> Item:
 
 def list_item(word: ListWord) -> Item:
     """A list's word, with all that its maker chose and added."""
-    return replace(item_of(word), recording_id=word.recording_id, picture_id=word.picture_id)
+    item = replace(item_of(word), speaker=word.speaker)
+    return replace(item, recording_id=word.recording_id, picture_id=word.picture_id)
 
 
 class ListItems(Sequence[Item]):

@@ -213,6 +213,7 @@ class ListWord(Base):
     pinyin: Mapped[str]
     meaning: Mapped[str]
     exact: Mapped[bool] = mapped_column(default=False)  # The tones as written, with no sandhi.
+    speaker: Mapped[str] = mapped_column(default="", server_default="")  # In a dialogue.
     recording_id: Mapped[str | None] = mapped_column(
         ForeignKey("list_recordings.id", ondelete="SET NULL"), index=True
     )

@@ -1,6 +1,7 @@
-"""A text, CSV or xlsx file as text, whose lines are numbered as the file's rows are."""
+"""A text, CSV, xlsx or Anki file as text, whose lines are numbered as the file's rows are."""
 
 import warnings
+from collections.abc import Iterable
 from contextlib import closing
 from io import BytesIO
 from itertools import islice
@@ -8,12 +9,16 @@ from typing import BinaryIO, NamedTuple
 from zipfile import ZipFile
 
 from webapp.messages import N_, InputError
+from webapp.tabular import anki
 from webapp.tabular.rows import MAX_COLUMNS, MAX_LINES, check_size
 
 MAX_FILE_MB = 5
+MAX_DECK_MB = 25  # Most of a deck is sounds and pictures, which are never unpacked.
 MAX_UNPACKED_MB = 12
 MAX_ROWS = 2 * MAX_LINES
 ROW_COST = 25  # In characters, so that empty rows count towards the limit too.
+MAX_FIELD_LENGTH = 400  # Decks hold whole dictionary entries, of which a list keeps the start.
+PAGE_NAME_LENGTH = 30
 ENCODINGS = ["utf_8", "gb18030", "cp950", "cp1252", "utf_16"]
 
 ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -25,7 +30,7 @@ UNREADABLE = N_(
 
 
 class Page(NamedTuple):
-    """A text file, which has no name, or a workbook's sheet, with tabs between its cells."""
+    """A text file, which has no name, a workbook's sheet or a deck's notes of one type."""
 
     name: str
     text: str
@@ -33,12 +38,12 @@ class Page(NamedTuple):
 
 def file_pages(file: BinaryIO) -> list[Page]:
     """What the file says. Of a workbook's sheets, the one that was in front comes first."""
-    data = file.read(MAX_FILE_MB * 1_000_000 + 1)
-    if len(data) > MAX_FILE_MB * 1_000_000:
+    data = file.read(MAX_DECK_MB * 1_000_000 + 1)
+    if len(data) > (MAX_DECK_MB if data.startswith(ZIP) else MAX_FILE_MB) * 1_000_000:
         raise InputError(TOO_LARGE)
     if data.startswith((OLD_OFFICE, b"%PDF", b"{\\rtf")):
         raise InputError(UNREADABLE)
-    pages = _workbook(data) if data.startswith(ZIP) else [Page("", _decoded(data))]
+    pages = _unzipped(data) if data.startswith(ZIP) else [Page("", _decoded(data))]
     pages = [page for page in pages if page.text.strip()]
     if not pages:
         raise InputError(N_("The file is empty."))
@@ -56,17 +61,20 @@ def _decoded(data: bytes) -> str:
     return str(text)
 
 
-def _workbook(data: bytes) -> list[Page]:
+def _unzipped(data: bytes) -> list[Page]:
     try:
         with ZipFile(BytesIO(data)) as archive:
+            if anki.is_deck(archive):
+                return list(map(_page_of_notes, anki.notes_by_type(archive)))
             # No member is ever unpacked beyond the size that it declares.
             parts = [part for part in archive.infolist() if "/media/" not in part.filename]
-            if sum(part.file_size for part in parts) > MAX_UNPACKED_MB * 1_000_000:
+            unpacked = sum(part.file_size for part in parts)
+            if len(data) > MAX_FILE_MB * 1_000_000 or unpacked > MAX_UNPACKED_MB * 1_000_000:
                 raise InputError(TOO_LARGE)
         return _visible_sheets(data)
     except InputError:
         raise
-    except Exception as error:  # openpyxl passes on whatever its parsers meet.
+    except Exception as error:  # Each reader passes on whatever its parsers meet.
         raise InputError(UNREADABLE) from error
 
 
@@ -82,11 +90,21 @@ def _visible_sheets(data: bytes) -> list[Page]:
             sheet.reset_dimensions()  # Some programs state them wrongly.
             lines = []
             for row in islice(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True), MAX_ROWS):
-                lines.append("\t".join(map(_cell, row)).rstrip("\t"))
+                lines.append(_line(row))
                 if (length := length + len(lines[-1]) + ROW_COST) > MAX_FILE_MB * 1_000_000:
                     raise InputError(TOO_LARGE)
             pages.append(Page(sheet.title, "\n".join(lines).rstrip()))
     return pages
+
+
+def _page_of_notes(notes: list[list[str]]) -> Page:
+    """It is named after its first note."""
+    lines = [_line(field[:MAX_FIELD_LENGTH] for field in note) for note in notes]
+    return Page(" ".join(lines[0].split())[:PAGE_NAME_LENGTH], "\n".join(lines))
+
+
+def _line(row: Iterable[object]) -> str:
+    return "\t".join(map(_cell, row)).rstrip("\t")
 
 
 def _cell(value: object) -> str:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from webapp.messages import N_, InputError
 
@@ -14,12 +14,11 @@ MAX_LINES = 20_000
 MAX_COLUMNS = 30
 MAX_LINES_IN_CELL = 10
 
-_ORDINARY_WIDTH = {code: code - 0xFEE0 for code in range(ord("！"), ord("～") + 1)}
+_WIDER = ord("！") - ord("!")
+_ORDINARY_WIDTH = {code: code - _WIDER for code in range(ord("！"), ord("～") + 1)}
 _DELIMITER_HINT = re.compile(r'"?sep=(.)"?')
 # A spreadsheet's way, and our export's, to keep text from being run as a formula.
 _TEXT_MARK = re.compile(r"^'(?=[-+=@])")
-
-T = TypeVar("T")
 
 
 class Row(NamedTuple):
@@ -71,7 +70,7 @@ def plain(text: str) -> str:
 def read_rows(text: str) -> list[Row]:
     """The lines that say something, divided at the delimiter that the text uses."""
     check_size(text)
-    return list(_rows([plain(line) for line in text.splitlines()]))
+    return list(_rows(text.splitlines()))
 
 
 def split_cells(lines: list[str], delimiter: str, *, start: int) -> Iterator[tuple[int, list[str]]]:
@@ -88,13 +87,18 @@ def _visible(character: str) -> str:
     return "" if unicodedata.category(character) in ("Cc", "Cf", "Cs") else character
 
 
-def _rows(lines: list[str]) -> Iterator[Row]:
+def _rows(typed: list[str]) -> Iterator[Row]:
+    lines = [plain(line) for line in typed]
     hint = _DELIMITER_HINT.fullmatch(lines[0].strip(" ")) if lines else None
     delimiter = hint[1] if hint and hint[1] in "\t;,|" else _delimiter(lines)
+    wide = chr(ord(delimiter) + _WIDER)
+    if all(delimiter in line for line in typed if wide in line):
+        # A program wrote this, and its cells may hold Chinese commas.
+        lines = [wide.join(map(plain, line.split(wide))) for line in typed]
     for at, cells in split_cells(lines, delimiter, start=1 if hint else 0):
-        cells = [_TEXT_MARK.sub("", " ".join(cell.split())) for cell in cells]
+        cells = [_TEXT_MARK.sub("", " ".join(plain(cell).split())) for cell in cells]
         if any(map(str.isalnum, "".join(cells))):
-            whole = delimiter.join(cells) if '"' in lines[at] else lines[at]
+            whole = delimiter.join(cells) if '"' in lines[at] else plain(lines[at])
             yield Row(at + 1, whole.strip(f" \t{delimiter}"), cells)
 
 

@@ -13,6 +13,8 @@ const chooser = document.querySelector("#media-file");
 let choosingFor;
 /** @type {{row: HTMLElement, finish: () => void}|null} */
 let recording = null;
+/** @type {Set<Promise<boolean>>} Uploads under way, each of which says whether it was kept. */
+const uploads = new Set();
 
 const pathOf = (row, kind) => `words/${row.dataset.word}/${kind}`;
 
@@ -21,7 +23,12 @@ function say(row, text) {
 }
 
 /** @param {HTMLElement} row @param {"recording"|"picture"} kind @param {Blob} file */
-async function keep(row, kind, file) {
+function keep(row, kind, file) {
+  const upload = send(row, kind, file).finally(() => uploads.delete(upload));
+  uploads.add(upload);
+}
+
+async function send(row, kind, file) {
   const body = new FormData();
   body.set("file", file, "file");
   say(row, _("Saving…"));
@@ -30,8 +37,11 @@ async function keep(row, kind, file) {
     if (kept.picture) row.querySelector("img").src = kept.picture;
     row.querySelector(`[data-kept=${kind}]`).hidden = false;
     say(row, kept.note);
+    return true;
   } catch (error) {
     say(row, error.message);
+    row.scrollIntoView({ block: "nearest" });
+    return false;
   }
 }
 
@@ -104,6 +114,14 @@ document.querySelector(".list-words").addEventListener("click", ({ target }) => 
   const button = target.closest("button");
   const row = target.closest("[data-word]");
   if (button) press(row, button).catch((error) => say(row, error.message));
+});
+
+// Saving leaves the page, so it first ends a recording and waits until that is kept.
+chooser.form.addEventListener("submit", async (event) => {
+  recording?.finish();
+  if (!uploads.size) return;
+  event.preventDefault();
+  if ((await Promise.all(uploads)).every(Boolean)) chooser.form.requestSubmit(event.submitter);
 });
 
 chooser.addEventListener("change", () => {

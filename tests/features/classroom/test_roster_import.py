@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from webapp.accounts.credentials import tidy_name
-from webapp.features.classroom.roster_import import MAX_NAMES, read_names
+from webapp.features.classroom.roster_import import MAX_NAMES, read_names, read_roster
 from webapp.messages import InputError
 
 NAMES = ["学生甲", "学生乙", "学生丙"]
@@ -101,3 +101,46 @@ def test_no_student_is_lost_from_a_roster(typed, row, title):
     rows = [row.format(n=n, name=name) for n, name in enumerate(typed, 1)]
     names, problems = read_names(title + "\n".join(rows))
     assert ([name.split()[0] for name in names], problems) == (typed, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Van Family, Given Middle", ["Van Family, Given Middle"]),
+        ("One Two, Given Middle\nThree, Given", ["One Two, Given Middle", "Three, Given"]),
+        ("Name\n1. Family, Given\nStudent Two", ["Family, Given", "Student Two"]),
+        ("欧阳 甲乙", ["欧阳甲乙"]),
+        ("学生甲\n山田 甲乙\n学生乙", ["学生甲", "山田甲乙", "学生乙"]),
+    ],
+)
+def test_one_name_to_a_line_stays_whole(text, names):
+    assert read_names(text) == (names, [])
+
+
+CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Week 1 (31),Current Score
+,,,,,Manual Posting,
+    Points Possible,,,,,10.00,(read only)
+"One, Student",412,007-A,sone,CHIN 101 A,9,90
+"Student, Test",499,,5f1c,CHIN 101 A,,"""
+MOODLE = """First name,Last name,ID number,Institution,Email address,Groups
+Student,One,2401.0,School,one@school.test,Morning"""
+
+
+@pytest.mark.parametrize(
+    ("text", "entry"),
+    [
+        (CANVAS, ("One, Student", False, "007-A", "", "CHIN 101 A", "412", "sone")),
+        (MOODLE, ("Student One", False, "2401", "one@school.test", "Morning", "", "")),
+        ("ID,Name,Year\n17,Student One,2027", ("Student One", False, "17", "", "", "", "")),
+        ("学号,姓名,班级\n7,学生甲,二班", ("学生甲", False, "7", "", "二班", "", "")),
+        ("2401\t学生甲\t二班\ta@b.test", ("学生甲", False, "2401", "a@b.test", "二班", "", "")),
+    ],
+)
+def test_ids_addresses_and_sections_are_read(text, entry):
+    reading = read_roster(text)
+    assert ([found for _, found in reading.found], reading.problems) == ([entry], [])
+
+
+def test_an_id_that_a_spreadsheet_cut_short_is_named():
+    [problem] = read_roster("学号,姓名\n2.40101E+11,学生甲").problems
+    assert "Format its column as text" in str(problem.error)

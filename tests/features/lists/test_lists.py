@@ -1,5 +1,7 @@
 """A person's own lists."""
 
+import html
+import re
 from datetime import date
 from io import BytesIO
 
@@ -243,3 +245,44 @@ def test_a_library_sets_text_reads_as_a_copy_of_that_set(client):
     copied = [(word["hanzi"], parse_target(word["pinyin"]).marked) for word in words_of(client)]
     shown = preview(client, client.get("/api/library/pair-1-5").json["text"])
     assert [(row["hanzi"], row["pinyin"]) for row in shown["rows"]] == copied != []
+
+
+def mend(client, list_id, page, words):
+    places = html.unescape(re.search(r'name="places" value="([^"]*)"', page.text)[1])
+    return edit(client, list_id, words=words, places=places)
+
+
+def test_mended_rows_keep_their_place(client):
+    page, list_id = create(client, "妈妈 ma1\n咖啡\n米饭 mi3\n饺子 jiao3\n茶\n老师 lao3")
+    page = mend(client, list_id, page, "妈妈\n米饭 mi3\n饺子\n老师")
+    mend(client, list_id, page, "水\n米饭 mi3 fan4")
+    expected = ["妈妈", "咖啡", "米饭", "饺子", "茶", "老师", "水"]
+    assert [word["hanzi"] for word in words_of(client)] == expected
+
+
+def test_the_chosen_columns_are_previewed_and_saved(client):
+    form = {"text": "茶\t一种饮料", "columns": "hanzi meaning"}
+    shown = client.post("/api/import/words", data=form).json
+    assert shown["columns"][1] == {"role": "meaning", "sample": "一种饮料"}
+    client.post("/lists", data={"title": "Drinks", "words": form["text"], **form})
+    assert [(word["hanzi"], word["meaning"]) for word in words_of(client)] == [("茶", "一种饮料")]
+
+
+def test_a_lone_particle_is_offered_in_its_carrier_word(client):
+    [row] = preview(client, "吗\tma\tasks a question")["rows"]
+    assert (row["hanzi"], row["notes"][0]) == ("好吗", "吗 is never said alone")
+    create(client, "吗\tma\tasks a question")
+    assert [(w["hanzi"], w["meaning"]) for w in words_of(client)] == [
+        ("好吗", "吗: asks a question")
+    ]
+
+
+def test_a_dialogue_keeps_its_speakers_and_repeated_lines_through_an_export(app, client):
+    text = "老师：你好！\n学生：你好！\n老师：你好！"
+    _, list_id = create(client, text)
+    assert "/dialogues/" in edit(client, list_id, words=text, then="practise").location
+    other = app.test_client()
+    create(other, client.get(f"/lists/{list_id}/export.csv").text)
+    for each in (client, other):
+        lines = [f"{word['speaker']}：{word['hanzi']}" for word in words_of(each)]
+        assert lines == text.split()

@@ -12,15 +12,20 @@ from webapp.tabular.rows import Problem, Reading, Row
 from webapp.tabular.table import Layout, Table, read_table
 
 MAX_NAMES = 1000
+MAX_DETAIL_LENGTH = 254  # The longest e-mail address.
 
 HEADINGS = {
     "name": "姓名 学生姓名 學生姓名 fullname studentname name names 中文名 中文姓名 chinesename "
     "学生 學生 学员 學員 student students pupil 英文名 englishname",
     "family": "姓 姓氏 lastname surname familyname",
     "given": "名 名字 firstname givenname forename",
-    "number": "学号 學號 studentid studentnumber id 座号 座號",
+    "number": "学号 學號 sisuserid studentid studentnumber idnumber 座号 座號",
+    "id": "id",
+    "login": "sisloginid username loginid 用户名",
+    "email": "emailaddress email 邮箱 电子邮箱 电子邮件 電子郵件 電郵",
+    "section": "section sections 班级 班級 class period groups group groupname 小组",
     "place": "序号 序號 编号 編號 no number",
-    "other": "性别 性別 班级 班級 备注 備註 gender sex class email emailaddress notes",
+    "other": "性别 性別 备注 備註 gender sex notes",
 }
 _TITLE = re.compile(
     r"名[单單册冊]|^\S*[班级級组組]$|\b(?:class|roster|register|students|list|period|grade|group)\b"
@@ -29,38 +34,57 @@ _TITLE = re.compile(
 )
 _NUMBERING = re.compile(r"^(?:\(?\d+[.、)\s]|[①-⑳•*-])\s*|(?<=\s)\d+[.、)]\s*")
 _STUDENT_NUMBER = re.compile(r"\b[A-Za-z]{0,3}\d{4,}\b")
+_EMAIL = re.compile(r"[^\s@]+@[^\s@]+")
+_SECTION = re.compile(r"\S*[\d一二三四五六七八九十)]班")
 _NOT_A_NAME = re.compile(
-    rf"[\d\W]+|{_STUDENT_NUMBER.pattern}|[^\s@]+@\S+|[男女MF]|(?i:male|female)"
-    r"|\S*[\d一二三四五六七八九十)]班|\S+年[级級]|[合总總共][计計].*|共?\d+ ?人"
+    rf"[\d\W]+|{_STUDENT_NUMBER.pattern}|{_EMAIL.pattern}|[男女MF]|(?i:male|female)"
+    rf"|{_SECTION.pattern}|\S+年[级級]|[合总總共][计計].*|共?\d+ ?人"
 )
 _CHINESE = re.compile(rf"(?:{CHARACTER.pattern}|[ ·])+")
+_SURNAME = (
+    r"欧阳|歐陽|司[马馬徒空]|上官|[诸諸]葛|[东東]方|皇甫|"
+    r"尉[迟遲]|公[孙孫]|慕容|夏侯|令狐|宇文|端木|南[宫宮]|\S"
+)
+_PARTICLE = re.compile(r"(?i:v[ao]n|d[aeiu]|del|dos|l[ae]|[ae]l|st\.?|ma?c|te[nr]|bin) ")
+# What Canvas's gradebook has among its students.
+_NOT_STUDENTS = frozenset(["points possible", "total", "student, test", "test student"])
 
 
-class Name(NamedTuple):
-    """A `namesake` has a number after their name, since an earlier student has the same."""
+class RosterEntry(NamedTuple):
+    """A `namesake` has a number after their name, since an earlier student has the same.
+
+    `student_id` is the school's number. `canvas_id` is Canvas's own, and `login_id` the name by
+    which they sign in to Canvas or Moodle.
+    """
 
     name: str
-    namesake: bool
+    namesake: bool = False
+    student_id: str = ""
+    email: str = ""
+    section: str = ""
+    canvas_id: str = ""
+    login_id: str = ""
 
 
-def read_roster(text: str) -> Reading[Name]:
+def read_roster(text: str) -> Reading[RosterEntry]:
     """The names, in order. The same text gives the same names, so no second import adds any."""
-    table = read_table(text, Layout(HEADINGS, _TITLE))
-    reading: Reading[Name] = Reading(headings=table.headings)
+    table = _students_only(read_table(text, Layout(HEADINGS, _TITLE)))
+    reading: Reading[RosterEntry] = Reading(headings=table.headings)
     numbers: dict[str, str] = {}
-    for at, (row, typed, number) in enumerate(_typed_names(table)):
+    for at, (row, typed) in enumerate(_typed_names(table)):
         if at == MAX_NAMES:
             raise InputError(N_("A roster can have %(limit)s names."), limit=MAX_NAMES)
         try:
-            name = _name(typed)
+            entry = _entry(table, row, _name(typed))
+            name, number = entry.name, entry.student_id or entry.canvas_id or entry.email
             if number and numbers.get(name.casefold()) == number:
                 raise InputError(N_("This student is here twice."))
-            unique = _told_apart(name, number, numbers)
+            unique = _told_apart(name, entry.student_id, numbers)
         except InputError as error:
             reading.problems.append(Problem(row.line, typed or row.text, error))
         else:
             numbers[unique.casefold()] = number
-            reading.found.append((row.line, Name(unique, unique != name)))
+            reading.found.append((row.line, entry._replace(name=unique, namesake=unique != name)))
     return reading
 
 
@@ -70,11 +94,56 @@ def read_names(text: str) -> tuple[list[str], list[Problem]]:
     return [found.name for _, found in reading.found], reading.problems
 
 
-def _student_number(table: Table, row: Row) -> str:
+def _is_from_canvas(table: Table) -> bool:
+    """Its gradebook always has these columns."""
+    return any({"Student", "ID", "Section"} <= {*row.cells} for row in table.headings)
+
+
+def _students_only(table: Table) -> Table:
+    """Canvas gives each assignment's points and posting policy a row."""
+
+    def is_student(row: Row) -> bool:
+        if not _is_from_canvas(table):
+            return row.filled[0].casefold() not in ("points possible", "total")
+        name = table.cell(row, "name").casefold()
+        return name not in _NOT_STUDENTS and bool(table.cell(row, "id") or name)
+
+    headings = [*table.headings, *(row for row in table.rows if not is_student(row))]
+    return table._replace(headings=headings, rows=list(filter(is_student, table.rows)))
+
+
+def _entry(table: Table, row: Row, name: str) -> RosterEntry:
+    """With no header, a detail is known by its shape, if the row has only one of that shape."""
+
+    def detail(column: str, shape: re.Pattern[str]) -> str:
+        found = [word for word in " ".join(row.filled).split() if shape.fullmatch(word.strip("<>"))]
+        is_plain = len(found) == 1 and (shape is _EMAIL or not table.columns)
+        return table.cell(row, column) or (found[0].strip("<>") if is_plain else "")
+
+    id_ = _whole_number(table.cell(row, "id"))
+    canvas_id = id_ if _is_from_canvas(table) else ""
+    entry = RosterEntry(
+        name,
+        student_id=_whole_number(detail("number", _STUDENT_NUMBER)) or ("" if canvas_id else id_),
+        email=detail("email", _EMAIL),
+        section=detail("section", _SECTION),
+        canvas_id=canvas_id,
+        login_id=table.cell(row, "login"),
+    )
+    if max(map(len, entry[2:])) > MAX_DETAIL_LENGTH:
+        raise InputError(N_("Write at most %(limit)s characters."), limit=MAX_DETAIL_LENGTH)
+    return entry
+
+
+def _whole_number(number: str) -> str:
     """Without the decimals or separators that a spreadsheet gave it."""
-    found = _STUDENT_NUMBER.findall(" ".join(row.filled))
-    number = table.cell(row, "number") or (found[0] if len(found) == 1 else "")
-    return re.sub(r"\.0$|[^0-9A-Za-z]", "", number)
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", number):
+        raise InputError(
+            N_("A spreadsheet has cut the id %(id)s short. Format its column as text."), id=number
+        )
+    number = re.sub(r"(?<=\d)[.,]00?$", "", number)
+    is_grouped = re.fullmatch(r"\d{1,3}(?:[,.' ]\d{3})+", number)
+    return re.sub(r"\D", "", number) if is_grouped else number
 
 
 def _told_apart(name: str, number: str, taken: Container[str]) -> str:
@@ -83,16 +152,31 @@ def _told_apart(name: str, number: str, taken: Container[str]) -> str:
     return tidy_name(next(choice for choice in choices if choice.casefold() not in taken))
 
 
-def _typed_names(table: Table) -> Iterator[tuple[Row, str, str]]:
+def _typed_names(table: Table) -> Iterator[tuple[Row, str]]:
     has_names = table.columns.keys() & {"name", "family", "given"}
     in_runs = len(table.rows) == 1 or any(len(_name_cells(row.filled)) > 2 for row in table.rows)
+    lone = sum(" " not in row.text and len(row.filled) == 1 for row in table.rows)
+    is_one_a_line = lone * 2 >= len(table.rows)
     for row in table.rows:
         if has_names:
-            yield row, _from_columns(table, row), _student_number(table, row)
+            yield row, _from_columns(table, row)
+        elif name := _surname_first(row, in_runs=in_runs):
+            yield row, name
+        elif is_one_a_line and _CHINESE.fullmatch(row.text) and len(row.text.split()) == 2:
+            yield row, row.text
         else:
             for part in _side_by_side(row):
-                number = _student_number(table, part)
-                yield from ((part, name, number) for name in _from_line(part, in_runs=in_runs))
+                yield from ((part, name) for name in _from_line(part, in_runs=in_runs))
+
+
+def _surname_first(row: Row, *, in_runs: bool) -> str:
+    """The name on a line like "Van Dyke, Mary Jane", unless its two parts may be two students."""
+    cells = [_NUMBERING.sub("", cell) for cell in _name_cells(row.filled)]
+    name = ", ".join(cells)
+    if len(cells) != 2 or name not in row.text or CHARACTER.search(name):
+        return ""
+    may_be_two = in_runs and all(" " in cell for cell in cells) and not _PARTICLE.match(name)
+    return "" if may_be_two else name
 
 
 def _from_columns(table: Table, row: Row) -> str:
@@ -149,7 +233,7 @@ def _spaced_names(text: str) -> list[str]:
     # What is in brackets tells namesakes apart, and stays.
     names = " ".join(word for word in text.split() if word[0] == "(" or _name_cells([word]))
     if _CHINESE.fullmatch(names):
-        return re.findall(r"\S \S{1,2}(?!\S)|\S+", names)
+        return re.findall(rf"(?:{_SURNAME}) \S{{1,2}}(?!\S)|\S+", names)
     return [text]
 
 

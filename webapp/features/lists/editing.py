@@ -12,6 +12,7 @@ from webapp.drills.word_import import MAX_WORDS, TOO_MANY_WORDS, WordEntry
 from webapp.features.lists import media
 from webapp.mandarin.drill import DrillSet, Item
 from webapp.messages import N_, InputError
+from webapp.storage.base import new_id
 from webapp.storage.database import db
 
 MAX_LISTS = 200
@@ -46,20 +47,33 @@ def hand_over(word_list: WordList, heir: Person) -> None:
         db.session.execute(update(table).where(table.id.in_(used)).values(person_id=heir.id))
 
 
-def add_words(word_list: WordList, entries: Sequence[WordEntry | Item]) -> int:
-    """Append the words that it does not have yet, and return how many those were."""
-    held = select(ListWord.hanzi, ListWord.pinyin, ListWord.position)
-    rows = db.session.execute(held.filter_by(list_id=word_list.id)).all()
-    seen = {(hanzi, pinyin) for hanzi, pinyin, _ in rows}
-    fresh = []
-    for entry in entries:
-        if (entry.hanzi, entry.pinyin) not in seen:
-            seen.add((entry.hanzi, entry.pinyin))
-            fresh.append(entry)
+def add_words(
+    word_list: WordList, entries: Sequence[WordEntry | Item], before: Sequence[str] = ()
+) -> list[str]:
+    """Add the words that it does not have yet. Returns each entry's id, or "" for a repeat.
+
+    `before` has, for each entry, the id of the word that it should precede; if not, it goes last.
+    A dialogue may say a line twice, so its lines are repeats only if all of them are.
+    """
+    held = select(ListWord.id, ListWord.hanzi, ListWord.pinyin, ListWord.speaker, ListWord.position)
+    rows = db.session.execute(held.filter_by(list_id=word_list.id).order_by("position")).all()
+    seen = {(row.hanzi, row.pinyin, row.speaker) for row in rows}
+    keys = [(entry.hanzi, entry.pinyin, entry.speaker) for entry in entries]
+    has_new_lines = any(before) or any(key[-1] and key not in seen for key in keys)
+    fresh = {}
+    for at, (key, entry) in enumerate(zip(keys, entries, strict=True)):
+        if key not in seen or (entry.speaker and has_new_lines):
+            seen.add(key)
+            fresh[at] = entry
     if len(rows) + len(fresh) > MAX_WORDS:
         raise InputError(TOO_MANY_WORDS, limit=MAX_WORDS)
-    _append(word_list, max((position + 1 for _, _, position in rows), default=0), fresh)
-    return len(fresh)
+    first = rows[-1].position + 1 if rows else 0
+    ids = dict(zip(fresh, _append(word_list, first, list(fresh.values())), strict=True))
+    if any(before):
+        index = {row.id: at for at, row in enumerate(rows)}
+        gaps = sorted((index.get(before[at], len(rows)), at) for at in fresh)
+        move_words(word_list, {ids[at]: gap + count for count, (gap, at) in enumerate(gaps)})
+    return [ids.get(at, "") for at in range(len(entries))]
 
 
 def change_word(word: ListWord, typed: str, meaning: str, *, exact: bool) -> None:
@@ -90,15 +104,17 @@ def _stored(word_list: WordList) -> WordList:
     return word_list
 
 
-def _append(word_list: WordList, first: int, entries: Sequence[WordEntry | Item]) -> None:
+def _append(word_list: WordList, first: int, entries: Sequence[WordEntry | Item]) -> list[str]:
     rows = [
         {
+            "id": new_id(),
             "list_id": word_list.id,
             "position": position,
             "hanzi": entry.hanzi,
             "pinyin": entry.pinyin,
             "meaning": entry.meaning,
             "exact": entry.exact,
+            "speaker": entry.speaker,
             "recording_id": entry.recording_id if isinstance(entry, Item) else None,
             "picture_id": entry.picture_id if isinstance(entry, Item) else None,
         }
@@ -106,3 +122,4 @@ def _append(word_list: WordList, first: int, entries: Sequence[WordEntry | Item]
     ]
     if rows:
         db.session.execute(insert(ListWord).execution_options(render_nulls=True), rows)
+    return [str(row["id"]) for row in rows]

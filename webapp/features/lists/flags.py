@@ -8,6 +8,8 @@ from webapp.mandarin.pinyin import NEUTRAL, marked
 from webapp.mandarin.target import Syllable, Target, parse_target, readings
 from webapp.messages import InputError
 
+LONGEST_WORD = 4  # In syllables. Nearly every sentence has other readings, which nobody means.
+
 
 class Flags(NamedTuple):
     """`others` are the characters' other readings. `changes` says whether `exact` matters."""
@@ -26,7 +28,8 @@ def flags(hanzi: str, pinyin: str, *, exact: bool) -> Flags:
         known = []
     target = next((t for t in known if t.pinyin == pinyin), None)
     target = target or parse_target(pinyin, hanzi=hanzi)
-    others = [other for other in known if other.pinyin != target.pinyin]
+    is_word = len(target.syllables) <= LONGEST_WORD
+    others = [other for other in known if is_word and other.pinyin != target.pinyin]
     notes = []
     if others:
         is_known = len(others) < len(known)

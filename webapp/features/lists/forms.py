@@ -11,6 +11,7 @@ from wtforms import (
 
 from webapp.accounts.forms import name_field
 from webapp.drills.tables import ListWord, WordList
+from webapp.drills.word_import import WordReading, read_words
 from webapp.messages import N_
 from webapp.storage.database import db
 from webapp.web.forms import Form, text
@@ -19,11 +20,20 @@ WORDS_ON_PAGE = 50
 
 
 class ListForm(Form):
-    """A list's name and more words. `then` is the button that was pressed."""
+    """A list's name and more words. `then` is the button that was pressed.
+
+    `columns` has the roles chosen for the columns of `words`, and `places` is `Saved.places`.
+    """
 
     title = name_field(N_("Name of the list"))
     words = TextAreaField("", default="")
+    columns = text()
+    places = text()
     then = text()
+
+    def reading(self) -> WordReading:
+        """What the box holds."""
+        return read_words(self.words.data, self.columns.data.split())
 
 
 class EditorForm(ListForm):

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import Any, TypeVar
+from typing import Any
 
 from flask import Blueprint, current_app, request
 from flask_babel import get_locale, gettext
 from limits import parse
 
 from webapp.accounts.throttle import TooManyTriesError
-from webapp.drills.word_import import REMEMBERED, WordEntry, read_words
+from webapp.drills.word_import import REMEMBERED, ROLES, WordEntry, read_words
+from webapp.features.lists.adding import carried
 from webapp.features.lists.flags import flags
-from webapp.tabular.files import MAX_FILE_MB, file_pages
+from webapp.tabular.files import MAX_DECK_MB, MAX_FILE_MB, file_pages
 from webapp.tabular.rows import Reading
 from webapp.web.language import explain
 from webapp.web.security import large_form
@@ -22,10 +23,8 @@ TEXT_SHOWN = 60
 ROWS_FOR_ADDRESS = parse("300000 per 15 minutes")
 FILE_ROWS = 500  # What opening a file counts as.
 
-T = TypeVar("T")
-
 blueprint = Blueprint("importing", __name__, url_prefix="/api/import")
-blueprint.add_app_template_global(lambda: MAX_FILE_MB, "max_import_mb")
+blueprint.add_app_template_global(lambda: (MAX_FILE_MB, MAX_DECK_MB), "max_import_mb")
 
 
 @blueprint.post("/text")
@@ -40,15 +39,23 @@ def text() -> dict[str, Any]:
 @large_form
 def words() -> dict[str, Any]:
     """The preview of a word list."""
-    reading = counted_reading(read_words)
-    count = len({(entry.hanzi, entry.pinyin) for _, entry in reading.found})
-    summary = gettext("Words understood: %(count)s.", count=count)
-    if repeats := len(reading.found) - count:
-        summary += " " + gettext("Repeats left out: %(count)s.", count=repeats)
-    return preview(reading, summary, partial(_word, str(get_locale())))
+    reading = counted_reading(partial(read_words, roles=request.form.get("columns", "").split()))
+    listed = [entry[:2] for _, entry in reading.found if not entry.speaker]
+    count, lines = len(set(listed)), len(reading.found) - len(listed)
+    parts = [gettext("Lines of dialogue: %(count)s.", count=lines)] if lines else []
+    if count or not lines:
+        parts.append(gettext("Words understood: %(count)s.", count=count))
+    if repeats := len(listed) - count:
+        parts.append(gettext("Repeats left out: %(count)s.", count=repeats))
+    return preview(reading, " ".join(parts), partial(_word, str(get_locale()))) | {
+        "columns": [
+            {"role": role, "sample": cells[:TEXT_SHOWN]} for role, cells in reading.columns
+        ],
+        "roles": [[role, gettext(name)] for role, name in ROLES.items()],
+    }
 
 
-def counted_reading[T](read: Callable[[str], Reading[T]]) -> Reading[T]:
+def counted_reading[R: Reading[Any]](read: Callable[[str], R]) -> R:
     """Read the posted text, within the limit on rows for one address."""
     _count(1)
     reading = read(request.form["text"])
@@ -63,11 +70,16 @@ def _count(rows: int) -> None:
 
 
 @lru_cache(REMEMBERED)
-def _word(_language: str, entry: WordEntry) -> dict[str, Any]:
+def _word(_language: str, typed: WordEntry) -> dict[str, Any]:
+    entry = carried(typed)
     found = flags(entry.hanzi, entry.pinyin, exact=entry.exact)
+    if entry != typed:
+        alone = typed.hanzi or typed.pinyin
+        found.notes.insert(0, gettext("%(particle)s is never said alone", particle=alone))
     return {
+        "speaker": entry.speaker,
         "hanzi": entry.hanzi,
-        "pinyin": found.target.marked,
+        "pinyin": found.target.grouped if entry.speaker else found.target.marked,
         "meaning": entry.meaning,
         "notes": found.notes,
         "others": [other.marked for other in found.others],

@@ -22,11 +22,12 @@ from webapp.accounts.credentials import MAX_NAME_LENGTH
 from webapp.accounts.identity import stored_visitor
 from webapp.drills.sources import find_set, own_lists, shown_title
 from webapp.drills.tables import ListWord, WordList
-from webapp.drills.word_import import MAX_MEANING_LENGTH, WordEntry, read_words
-from webapp.features.lists import editing, import_views, media, media_views
+from webapp.drills.word_import import MAX_MEANING_LENGTH, WordEntry
+from webapp.features.dialogues.views import practice_url
+from webapp.features.lists import adding, editing, import_views, media, media_views
 from webapp.features.lists.flags import flags
 from webapp.features.lists.forms import WORDS_ON_PAGE, EditorForm, ListForm
-from webapp.mandarin.drill import DrillSet
+from webapp.mandarin.drill import DrillSet, Item
 from webapp.mandarin.sets import builtin_groups, builtin_sets
 from webapp.mandarin.target import parse_target
 from webapp.messages import N_, InputError
@@ -39,7 +40,6 @@ from webapp.web.security import large_form
 
 PROBLEMS_SHOWN = 10
 HEADINGS_SHOWN = 100  # Characters: the message travels in the cookie.
-ONWARD = {"practise": "practice.page", "assign": "assignments.give"}
 
 blueprint = Blueprint("lists", __name__)
 blueprint.context_processor(
@@ -64,13 +64,12 @@ def index() -> ResponseReturnValue:
 
     def show() -> str:
         size = select(func.count()).where(ListWord.list_id == WordList.id).scalar_subquery()
-        own = own_lists().add_columns(size).order_by(WordList.created_at.desc())
+        is_dialogue = WordList.words.any(ListWord.speaker != "")
+        own = own_lists().add_columns(size, is_dialogue).order_by(WordList.created_at.desc())
         return render_template("lists/index.html", lists=db.session.execute(own).all(), form=form)
 
     def act() -> ResponseReturnValue:
-        reading = read_words(form.words.data)
-        word_list = editing.new_list(stored_visitor(), form.title.data)
-        return _save(word_list, reading, form.then.data)
+        return _save(editing.new_list(stored_visitor(), form.title.data), form)
 
     return form.respond(act, show)
 
@@ -83,10 +82,9 @@ def edit(list_id: str) -> ResponseReturnValue:
     form = EditorForm(word_list)
 
     def act() -> ResponseReturnValue:
-        reading = read_words(form.words.data)
         word_list.title = form.title.data
         _change_words(word_list, form)
-        return _save(word_list, reading, form.then.data)
+        return _save(word_list, form)
 
     return form.respond(act, lambda: _editor(word_list, form))
 
@@ -99,14 +97,15 @@ def copy() -> ResponseReturnValue:
     title = f"{shown_title(source)[: MAX_NAME_LENGTH - len(suffix) - 1]} {suffix}"
     word_list = editing.new_list(stored_visitor(), title)
     editing.add_words(word_list, source.items[:])
-    return _save(word_list, Reading())
+    flash(gettext("Saved."))
+    return redirect(url_for(".edit", list_id=word_list.id), 303)
 
 
 @blueprint.get("/api/library/<set_id>")
 def library_text(set_id: str) -> dict[str, str]:
     """A built-in set as lines for the box, where the unwanted ones can be deleted."""
     drill_set = builtin_sets().get(set_id) or abort(404)
-    lines = (f"{item.hanzi}\t{parse_target(item.pinyin).marked}" for item in drill_set.items)
+    lines = map(_line, drill_set.items)
     return {"text": "\n".join(lines), "title": shown_title(drill_set)}
 
 
@@ -114,13 +113,17 @@ def library_text(set_id: str) -> dict[str, str]:
 def export(list_id: str, kind: str) -> Response:
     """The list as a spreadsheet that imports as the same list."""
     word_list = _own(list_id)
-    rows = (
-        (w.hanzi, parse_target(w.pinyin).marked, w.meaning, gettext("yes") if w.exact else "")
+    yes = gettext("yes")
+    rows = [
+        (w.hanzi, parse_target(w.pinyin).marked, w.meaning, yes if w.exact else "", w.speaker)
         for w in word_list.words
-    )
+    ]
     headings = [gettext("Characters"), gettext("Pinyin"), gettext("Meaning"), gettext("Exact")]
     columns = list(zip(headings, (14, 20, 40, 8), strict=True))
-    return download(word_list.title, kind, [Sheet(gettext("Words"), columns, rows)])
+    if any(word.speaker for word in word_list.words):
+        columns.append((gettext("Speaker"), 10))
+    sheet = Sheet(gettext("Words"), columns, (row[: len(columns)] for row in rows))
+    return download(word_list.title, kind, [sheet])
 
 
 @blueprint.post("/lists/<list_id>/delete")
@@ -133,6 +136,11 @@ def delete(list_id: str) -> ResponseReturnValue:
 
 def _own(list_id: str) -> WordList:
     return db.one_or_abort(own_lists().filter_by(id=list_id))
+
+
+def _line(item: Item) -> str:
+    line = f"{item.hanzi}\t{parse_target(item.pinyin).marked}"
+    return f"{item.speaker}: {line}\t{item.meaning}" if item.speaker else line
 
 
 def _copyable(set_id: str) -> DrillSet:
@@ -162,17 +170,20 @@ def _change_words(word_list: WordList, form: EditorForm) -> None:
         editing.move_words(word_list, places)
 
 
-def _save(word_list: WordList, reading: Reading[WordEntry], then: str = "") -> ResponseReturnValue:
+def _save(word_list: WordList, sent: ListForm) -> ResponseReturnValue:
     """Add the words. Those that could not be read stay in the box, to be mended."""
-    added = editing.add_words(word_list, [entry for _, entry in reading.found])
+    reading = sent.reading()
+    saved = adding.save(word_list, sent.words.data, reading, sent.places.data)
     problems = reading.problems
-    onward = ONWARD.get(then)
-    if onward and not problems and word_list.words:
-        return redirect(url_for(onward, set=word_list.set_id), 303)
-    flash(_summary(added, reading))
+    is_ready = bool(sent.then.data and not problems and word_list.words)
+    if is_ready and sent.then.data == "assign":
+        return redirect(url_for("assignments.give", set=word_list.set_id), 303)
+    if is_ready:
+        return redirect(practice_url(find_set(word_list.set_id)), 303)
+    flash(_summary(saved.added, reading))
     if problems:
         form = EditorForm(word_list)
-        form.words.data = "\n".join(problem.text for problem in problems)
+        form.words.data, form.places.data = saved.left, saved.places
         return _editor(word_list, form, problems)
     return redirect(url_for(".edit", list_id=word_list.id, page=request.args.get("page")), 303)
 

@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint
 from flask_babel import gettext
 
-from webapp.features.classroom.roster_import import Name, read_roster
+from webapp.features.classroom.roster_import import RosterEntry, read_roster
 from webapp.features.lists.import_views import counted_reading, preview
 
 blueprint = Blueprint("roster_preview", __name__, url_prefix="/api/import")
@@ -19,6 +19,7 @@ def names() -> dict[str, Any]:
     return preview(reading, summary, _name)
 
 
-def _name(found: Name) -> dict[str, Any]:
+def _name(found: RosterEntry) -> dict[str, Any]:
     notes = [gettext("Same name as an earlier student")] if found.namesake else []
-    return {"name": found.name, "notes": notes}
+    details = [found.student_id or found.canvas_id, found.email or found.login_id, found.section]
+    return {"name": found.name, "details": " · ".join(filter(None, details)), "notes": notes}

@@ -72,7 +72,7 @@ def test_a_list_reads_the_same_however_it_is_laid_out(text):
         ("汉字,意思\n东西,泛指各种事物", ("东西", "dong1 xi5", "泛指各种事物")),
         ('汉字,意思\n行,"to go,\nto walk"', ("行", "xing2", "to go, to walk")),
         ("汉字,拼音,英文\n行,háng,a row, a line", ("行", "hang2", "a row, a line")),
-        ("你好，老师\tnǐ hǎo lǎoshī\thi", ("你好,老师", "ni3 hao3, lao3 shi1", "hi")),
+        ("你好，老师\tnǐ hǎo lǎoshī\thi", ("你好，老师", "ni3 hao3, lao3 shi1", "hi")),
         ("汉字 hànzì writing", ("汉字", "han4 zi4", "writing")),
         ("第一课 dì yī kè lesson one", ("第一课", "di4 yi1 ke4", "lesson one")),
         ("垃圾 lèsè rubbish", ("垃圾", "le4 se4", "rubbish")),
