@@ -15,9 +15,17 @@ from webapp.scoring.networks import WIDEST_SPACING, Array
 BATCH_STEPS = 4096
 LEARNING_RATE = 2.5e-3
 WARM_UP_BATCHES = 30
-# Half precision is twice as fast where the processor has it, and very slow where it has not.
-_HAS_HALF = any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+# Half precision is several times as fast where the processor has it, and very slow elsewhere.
+_HAS_HALF = DEVICE == "cuda" or any(
+    has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name
+)
 PRECISION = torch.bfloat16 if _HAS_HALF else torch.float32
+
+
+def tensor(array: NDArray[Any]) -> Array:
+    """An array where the training runs."""
+    return torch.from_numpy(array).to(DEVICE)
 
 
 class LearningLayers:
@@ -39,8 +47,9 @@ class LearningLayers:
             outputs = self.widths.get(name, self.widths[level])
             inputs = rows.shape[1] * (3 if spacing else 1)
             scale = (0.5 if name[-1].isdigit() else 1) / inputs**0.5
-            self.weights[f"{name}_weight"] = (torch.randn(outputs, inputs) * scale).requires_grad_()
-            self.weights[f"{name}_bias"] = torch.zeros(outputs, requires_grad=True)
+            weight = torch.randn(outputs, inputs, device=DEVICE) * scale
+            self.weights[f"{name}_weight"] = weight.requires_grad_()
+            self.weights[f"{name}_bias"] = torch.zeros(outputs, device=DEVICE, requires_grad=True)
         weight, bias = (self.weights[f"{name}_{part}"].to(PRECISION) for part in ("weight", "bias"))
         rows = rows.to(PRECISION)
         if level == "syllable" and name != "syllable_in":
@@ -78,7 +87,7 @@ def pack(
     for array, start in zip(arrays, starts(arrays, gap), strict=True):
         packed[start : start + len(array)] = array
         present[start : start + len(array)] = 1
-    return torch.from_numpy(packed), torch.from_numpy(present)
+    return tensor(packed), tensor(present)
 
 
 def starts(arrays: Sequence[NDArray[Any]], gap: int = WIDEST_SPACING) -> Iterator[int]:
@@ -89,10 +98,10 @@ def starts(arrays: Sequence[NDArray[Any]], gap: int = WIDEST_SPACING) -> Iterato
         start += len(array) + gap
 
 
-def fit(
+def fit[Batch](
     layers: LearningLayers,
-    loss_of: Callable[[list[int]], Array],
-    groups: list[list[int]],
+    loss_of: Callable[[Batch], Array],
+    groups: Sequence[Batch],
     title: str,
     also: Sequence[tuple[list[Array], float]] = (),
 ) -> dict[str, Floats]:
@@ -126,4 +135,4 @@ def fit(
             schedule.step()
         average += (loss.item() - average) / min(done + 1, 100)
         progress.set_postfix(loss=f"{average:.3f}", refresh=False)
-    return {name: weight.detach().numpy() for name, weight in layers.weights.items()}
+    return {name: weight.numpy(force=True) for name, weight in layers.weights.items()}

@@ -3,16 +3,15 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
 
 Random = np.random.Generator
-T = TypeVar("T")
 
 LOT = 200
-MOST_PROCESSES = 4  # Where processes cannot fork, each holds a copy of the corpus.
+MOST_PROCESSES = 8  # Each holds a copy of the corpus.
 
 _make: Callable[[Random], Any]
 
