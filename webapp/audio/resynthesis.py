@@ -73,7 +73,7 @@ def _pulses(samples: Floats, track: PitchTrack, own_st: Doubles) -> Doubles:
 
     def phasor(signal: Floats) -> NDArray[np.complex128]:
         blocks = (signal[:length] * carrier).reshape(-1, HOP).sum(1)
-        at_frames = np.append(blocks, 0) + np.append(0, blocks)
+        at_frames = np.convolve(blocks.astype(np.complex128), [1, 1])
         return np.asarray(uniform_filter1d(at_frames, 3), dtype=np.complex128)
 
     # The fundamental's phase is steady from cycle to cycle; the energy says where in the cycle

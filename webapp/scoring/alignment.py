@@ -77,7 +77,7 @@ def best_path(scores: Floats, onset_bonus: Floats, spellings: Sequence[str]) -> 
     steps = len(scores)
     totals = np.zeros((scores.shape[1], steps + 1))
     np.cumsum(scores.T, axis=1, out=totals[:, 1:])
-    bonus = np.append(onset_bonus, 0)
+    bonus = np.pad(onset_bonus, (0, 1))
 
     def through(phone: int, arrival: NDArray[np.float64]) -> NDArray[np.float64]:
         entry = arrival - totals[phone]

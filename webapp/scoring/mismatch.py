@@ -22,7 +22,7 @@ MISFIT = 1.1
 MISSING_ONSET = 0.05
 MISSING_RIME_STEPS = 4.0
 LEAST_MARGIN_DB = 5.0
-TWICE_GAIN = 10.0  # For each syllable: how much better two sayings must fit than one.
+TWICE_GAIN = 2.5  # For each syllable: how much better two sayings must fit than one.
 
 
 def mismatch(measures: Measures, alignment: Alignment, spellings: Sequence[str]) -> Problem | None:
@@ -30,7 +30,7 @@ def mismatch(measures: Measures, alignment: Alignment, spellings: Sequence[str])
     heard, wanted = measures.heard, len(spellings)
     slack = SLACK_PER_SYLLABLE * max(wanted - 2, 0)
     extra = measures.syllables - wanted - slack
-    if extra > wanted / 3 and _twice_gain(heard, alignment, spellings) > TWICE_GAIN * wanted:
+    if extra > wanted / 3 and _is_twice(measures, alignment, spellings):
         return "twice"
     if extra > PLAIN_DIFFERENCE or (
         extra > SMALL_DIFFERENCE and _misfit(heard, alignment, measures.foreground) > MISFIT
@@ -46,9 +46,15 @@ def mismatch(measures: Measures, alignment: Alignment, spellings: Sequence[str])
     return None
 
 
-def _twice_gain(heard: Posteriors, once: Alignment, spellings: Sequence[str]) -> float:
-    twice = align(heard, [*spellings, *spellings])
-    return twice.fit - once.fit if twice else 0.0
+def _is_twice(measures: Measures, once: Alignment, spellings: Sequence[str]) -> bool:
+    """Whether two sayings of the target fit well, and better than one."""
+    twice = align(measures.heard, [*spellings, *spellings])
+    return (
+        twice is not None
+        and twice.fit - once.fit > TWICE_GAIN * len(spellings)
+        and _misfit(measures.heard, twice, measures.foreground) < MISFIT
+        and not _has_phantom(measures.heard, twice)
+    )
 
 
 def _is_background(heard: Posteriors, alignment: Alignment, level_db: Floats, extra: float) -> bool:
