@@ -21,8 +21,15 @@ from webapp.messages import InputError
 @click.option(
     "--leave-out", multiple=True, metavar="SPEAKER", help="Keep a speaker for evaluation."
 )
+@click.option(
+    "--examples",
+    type=click.IntRange(200),
+    default=150_000,
+    show_default=True,
+    help="How many varied copies of the clips the networks learn from.",
+)
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
-def train(manifest: Path, out: Path, leave_out: tuple[str, ...], seed: int) -> None:
+def train(manifest: Path, out: Path, leave_out: tuple[str, ...], examples: int, seed: int) -> None:
     """Build the models from the `train` split of a corpus."""
     if importlib.util.find_spec("torch") is None:
         raise click.ClickException(
@@ -37,7 +44,8 @@ def train(manifest: Path, out: Path, leave_out: tuple[str, ...], seed: int) -> N
         out.mkdir(parents=True, exist_ok=True)
         # The models only work as a set, so those already there stay until all are made.
         with tempfile.TemporaryDirectory(dir=out, prefix=".training-") as staging:
-            train_models(corpus, ModelStore(Path(staging)), leave_out, seed)
+            models = ModelStore(Path(staging))
+            train_models(corpus, models, leave_out=leave_out, examples=examples, seed=seed)
             for path in Path(staging).iterdir():
                 path.replace(out / path.name)
     except (InputError, OSError) as error:

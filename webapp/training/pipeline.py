@@ -25,15 +25,19 @@ from webapp.training.phrasing import fit_phrasing
 from webapp.training.utterance import Utterance
 from webapp.training.whisper import Encoder
 
-EXAMPLES_PER_CLIP = 10
 ALIGNER_EPOCHS = 2
 TONE_EPOCHS = 3
 ENCODER_EPOCHS = 1
 LEAST_CLIPS = 100
 
 
-def train_models(corpus: Corpus, models: ModelStore, leave_out: Sequence[str], seed: int) -> None:
-    """Train every model on the `train` split, less the speakers to leave out."""
+def train_models(
+    corpus: Corpus, models: ModelStore, *, leave_out: Sequence[str], examples: int, seed: int
+) -> None:
+    """Train the scorer's models on the `train` split, less the speakers to leave out.
+
+    The networks learn from so many `examples`, each a varied copy of a clip or of part of one.
+    """
     clips = corpus.split("train")
     if unknown := set(leave_out) - {clip.speaker for clip in clips}:
         raise InputError("The train split has no speaker %(name)s.", name=min(unknown))
@@ -53,7 +57,7 @@ def train_models(corpus: Corpus, models: ModelStore, leave_out: Sequence[str], s
     speech = [u.part(0, len(u.tones), margin=2).samples for u in utterances]
     surroundings = Surroundings(list(corpus.noises(held_out=False).values()), speech, rng)
     make = partial(labelled_example, Examples(utterances, surroundings, models))
-    data = make_many(make, EXAMPLES_PER_CLIP * len(clips), rng, "Examples")
+    data = make_many(make, examples, rng, "Examples")
     models.save("aligner", train_aligner(data, ALIGNER_EPOCHS, rng))
     models.save("tones", train_tones(data, TONE_EPOCHS, rng))
     models.save("encoder_tones", train_encoder(encoder, data, ENCODER_EPOCHS, rng))
