@@ -27,7 +27,7 @@ from tests.support.remote import Remote, worker_of
 
 CAP_MB = 1500  # Of address space for data, which counts each thread's whole stack.
 CAP_S = 10
-MOST_MB = 250
+MOST_MB = 350  # The worker's resident size, of which the dictionaries take 60.
 
 
 def main() -> None:
