@@ -15,7 +15,8 @@ class Lesson:
         page = self.teacher.post("/classes", data={"name": "Class 1", "time_zone": "UTC"})
         projected = self.teacher.get(f"/classes/{page.url.rpartition('/')[2]}/code").text
         self.student = Remote(server.url)
-        self.student.post(re.search(r"/join/[\w-]+", projected)[0], data={"name": "Student 01"})
+        code = re.search('class="code">(.*?)<', projected)[1]
+        self.student.post(f"/join/{code}", data={"name": "Student 01"})
         given = self.teacher.post("/assign", data={"set": "four-tones-ma", **assignment})
         self.id = given.url.rpartition("/")[2]
 
