@@ -97,7 +97,7 @@ def serve(
         scoring_pool.start(scoring_processes)
         from webapp.app import create_app
         from webapp.drills.retention import SWEEP_EVERY_S, Retention
-        from webapp.server.background import start_job
+        from webapp.server.background import serving, start_job
         from webapp.storage.server_lock import RENEW_EVERY_S, ServerLock
 
         lock = ServerLock(url)
@@ -107,6 +107,7 @@ def serve(
         retention = Retention(recording_days, guest_days)
         with site.app_context():
             start_job("Delete old data", retention.sweep, every_s=SWEEP_EVERY_S)
+            serving.send(site)
         _warm_up()
         return site
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from threading import Thread
 
+from blinker import Signal
 from flask import (
     Flask,
     copy_current_request_context,
@@ -18,6 +19,8 @@ from flask import (
     has_request_context,
     request_tearing_down,
 )
+
+serving = Signal("Sent with the app, in its context, when a server starts. Start lasting jobs then.")
 
 log = logging.getLogger(__name__)
 

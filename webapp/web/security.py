@@ -3,7 +3,6 @@
 import mimetypes
 import secrets
 from collections.abc import Iterable
-from typing import TypeVar
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask, Response, abort, current_app, request
@@ -16,7 +15,9 @@ CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "media-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
+# A view may set its own in place of any of these.
 HEADERS = {
+    "Cache-Control": "no-store",  # On a shared computer, Back must not show the last person's page.
     "Content-Security-Policy": CONTENT_SECURITY_POLICY,
     "Permissions-Policy": "microphone=(self), camera=(), geolocation=()",
     "Referrer-Policy": "same-origin",
@@ -25,8 +26,6 @@ HEADERS = {
 FORM_TYPE = "application/x-www-form-urlencoded"
 MAX_FORM_BYTES = 500_000
 MAX_LARGE_FORM_BYTES = 5_000_000  # A character can take nine bytes.
-
-View = TypeVar("View")
 
 
 def init_app(app: Flask) -> None:
@@ -60,6 +59,12 @@ def large_form[View](view: View) -> View:
     return view
 
 
+def from_other_sites[View](view: View) -> View:
+    """Let a view take a change with no CSRF token. It must act on its own proof, not the cookie."""
+    vars(view)["takes_other_sites"] = True
+    return view
+
+
 def is_change() -> bool:
     """Whether the request is one that may change something."""
     return request.method not in ("GET", "HEAD", "OPTIONS") and not request.routing_exception
@@ -67,6 +72,8 @@ def is_change() -> bool:
 
 def check_csrf() -> None:
     """An upload sends its token as a header: its body is not read until it has its turn."""
+    if _mark("takes_other_sites", False):
+        return
     token = request.headers.get("X-CSRF-Token")
     if request.mimetype == FORM_TYPE:
         token = token or request.form.get("csrf_token")
@@ -84,15 +91,18 @@ def _csrf_field() -> Markup:
     ).format(generate_csrf(), secrets.token_urlsafe(16))
 
 
+def _mark[T](name: str, default: T) -> T:
+    """What a decorator has noted on the current view."""
+    return getattr(current_app.view_functions[request.endpoint or ""], name, default)
+
+
 def _limit_form() -> None:
     if is_change() and request.mimetype == FORM_TYPE:
-        view = current_app.view_functions[request.endpoint or ""]
-        limit = getattr(view, "max_form_bytes", MAX_FORM_BYTES)
+        limit = _mark("max_form_bytes", MAX_FORM_BYTES)
         request.max_content_length = request.max_form_memory_size = limit
 
 
 def _add_headers(response: Response) -> Response:
-    response.headers.update(HEADERS)
-    # On a shared computer, Back must not show the last person's pages.
-    response.headers.setdefault("Cache-Control", "no-store")
+    for name, value in HEADERS.items():
+        response.headers.setdefault(name, value)
     return response
