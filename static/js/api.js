@@ -38,8 +38,11 @@ export function request(path, { key, ...options } = {}, timeoutMs = TIMEOUT_MS) 
 
 async function send(path, options, timeoutMs) {
   let response;
+  // Not AbortSignal.timeout, which Safari has only from version 16.
+  const waiting = new AbortController();
+  setTimeout(() => waiting.abort(), timeoutMs);
   try {
-    const signal = AbortSignal.timeout(Math.round(timeoutMs));
+    const { signal } = waiting;
     const sent = { ...options, headers: { ...headers, ...options.headers }, signal };
     response = await fetch(new URL(path, ROOT), sent);
     if (response.ok) return await response.json();
@@ -52,9 +55,15 @@ async function send(path, options, timeoutMs) {
   throw Object.assign(new Failure(message), { status: response.status });
 }
 
-/** @returns {Promise<import("./types.js").SetPage>} The page that holds this item. */
-export function fetchSetPage(/** @type {string} */ id, /** @type {number} */ item) {
-  return request(`sets/${encodeURIComponent(id)}?${new URLSearchParams({ item })}`);
+/**
+ * @param {string} id
+ * @param {number} [item] By default, the learner's place.
+ * @returns {Promise<import("./types.js").SetPage>} The page that holds the item.
+ */
+export function fetchSetPage(id, item) {
+  return request(
+    `sets/${encodeURIComponent(id)}?${new URLSearchParams({ item: item ?? "place" })}`,
+  );
 }
 
 /** @returns {Promise<import("./types.js").Prompt>} */
@@ -65,6 +74,19 @@ export function fetchPrompt(/** @type {string} */ setId, /** @type {number} */ i
 /** @returns {Promise<import("./types.js").Prompt[]>} */
 export async function fetchReadings(/** @type {string} */ text) {
   return (await request(`readings?${new URLSearchParams({ text })}`)).prompts;
+}
+
+const aboutSyllable = ({ ref }, syllable) =>
+  new URLSearchParams({ prompt: JSON.stringify(ref), syllable });
+
+/** @returns {Promise<{ref: object, phonetic: string}[]>} For one character of a prompt. */
+export async function fetchOtherReadings(prompt, /** @type {number} */ syllable) {
+  return (await request(`other-readings?${aboutSyllable(prompt, syllable)}`)).readings;
+}
+
+/** @returns {Promise<import("./types.js").Prompt[]>} From this syllable's word to the phrase. */
+export async function fetchBuildUp(prompt, /** @type {number} */ syllable) {
+  return (await request(`build-up?${aboutSyllable(prompt, syllable)}`)).prompts;
 }
 
 /**

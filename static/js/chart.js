@@ -1,61 +1,77 @@
-/** The contour chart: a column for each syllable, on Chao's five levels. */
+/** The contour chart: a phrase's melody as one line on Chao's five levels, wrapped like text. */
 
-import { html, icon, PHONETIC, svg } from "./elements.js";
+import { moveByArrows, stopAtFirst } from "./arrows.js";
+import { layOut } from "./chart-layout.js";
+import { CHARACTERS, html, icon, PHONETIC, svg } from "./elements.js";
 import { _ } from "./i18n.js";
+import { verdictWords } from "./result.js";
 
 /**
  * @typedef {import("./types.js").Contour} Contour
- * @typedef {{label: string, target: Contour, voice?: Contour, verdict?: string}} Column
+ * @typedef {import("./types.js").Prompt} Prompt
+ * @typedef {{target: Contour, contour?: Contour, verdict?: string}} Drawn One syllable's lines.
  */
 
 const LEVELS = [5, 4, 3, 2, 1];
-const LOWEST = 0.45;
-const HIGHEST = 5.55;
+const LOWEST = 0.4;
+const HIGHEST = 5.6;
 const FURTHEST_BEYOND = 1.5;
-const EDGE_PX = 8;
-const MIN_PX_PER_S = 80;
-const MAX_PX_PER_S = 1000;
-// Where columns are narrow, the band is thinner and a verdict's mark goes under its label.
-const ROOMY = { name: "roomy", paddingPx: 20, columnPx: 96, labelPx: 28 };
-const CROWDED = { name: "crowded", paddingPx: 8, columnPx: 46, labelPx: 42 };
-const LEAP_LEVELS = 1.5;
+const LEAP_LEVELS = 1.5; // No voice moves this far in one frame.
+const HEIGHT = 100; // Of a row's drawing, which CSS stretches to the height that there is.
+const EDGE_PX = 6;
+const LONGEST_GAP_S = 0.16; // A pause at a comma is drawn no longer than this.
+const LETTER_PX = { "zh-Latn-pinyin": 8, "zh-Bopo": 12 };
+const WORDS_PX = 112; // A verdict is written out only where every syllable is this wide.
+const THIN_PX = 62; // The band is thinner where a syllable is narrower than this.
+const WORD_SYLLABLES = 2; // So few leave room on a phone to name the ends of the scale.
+const SHORT_SCREEN = matchMedia("(max-height: 30rem)");
 
 export class ContourChart {
-  #axis = svg("svg", { class: "axis", "aria-hidden": true });
-  #scroller = html("div", { class: "scroller", role: "img" });
-  /** @type {Column[]} */
-  #columns = [];
+  #frame;
+  #rows = html("div", { class: "chart-rows" });
+  /** It has the width of a row's drawing, and no height for a redrawing to change. */
+  #ruler = html("div", { class: "ruler" });
+  #tappable;
+  /** @type {Prompt|undefined} */
+  #prompt;
+  /** @type {Drawn[]} */
+  #drawn = [];
   /** @type {Contour|null} */
   #trace = null;
-  #tracePath = svg("path", { class: "voice live" });
+  #selected = -1;
   #layout;
 
-  /** @param {HTMLElement} frame An empty `.chart-frame`. */
-  constructor(frame) {
-    frame.append(this.#axis, this.#scroller);
-    new ResizeObserver(() => this.#draw()).observe(frame);
+  /**
+   * @param {HTMLElement} frame An empty `.chart-frame`.
+   * @param {{onWord?: (index: number) => void}} [listeners] With it, a phrase's words are buttons.
+   */
+  constructor(frame, { onWord } = {}) {
+    this.#frame = frame;
+    this.#tappable = Boolean(onWord);
+    frame.append(this.#ruler, this.#rows);
+    new ResizeObserver(() => this.#draw()).observe(this.#ruler);
+    moveByArrows(this.#rows);
+    this.#rows.addEventListener("click", ({ target }) => {
+      const button = target.closest("button");
+      if (button) onWord(Number(button.dataset.word));
+    });
   }
 
-  /** The target alone. @param {import("./types.js").Prompt} prompt */
-  showTarget({ target, melody }) {
+  /** The target alone. @param {Prompt} prompt */
+  showTarget(prompt) {
     this.#show(
-      target.syllables.map(({ phonetic }, at) => ({ label: phonetic, target: melody[at] })),
+      prompt,
+      prompt.melody.map((target) => ({ target })),
     );
   }
 
   /**
    * The voice over the target, each syllable of both starting together.
-   * @param {import("./types.js").Prompt} prompt
+   * @param {Prompt} prompt
    * @param {import("./types.js").Outcome} outcome
    */
   showOutcome(prompt, { syllables }) {
-    this.#show(
-      syllables.map(({ target, contour, verdict }, at) => {
-        return { label: prompt.target.syllables[at].phonetic, target, voice: contour, verdict };
-      }),
-    );
-    const fault = syllables.findIndex(({ verdict }) => verdict !== "correct");
-    if (fault >= 0) this.#centre(this.#layout.lefts[fault] + this.#layout.widths[fault] / 2);
+    this.#show(prompt, syllables);
   }
 
   /** Speech in progress, over the target. @param {Contour|null} trace */
@@ -64,143 +80,239 @@ export class ContourChart {
     this.#drawTrace();
   }
 
-  #show(columns) {
-    this.#columns = columns;
+  /** Mark one word as chosen. @param {number} index -1 for none. */
+  select(index) {
+    this.#selected = index;
+    for (const button of this.#rows.querySelectorAll("button")) {
+      button.setAttribute("aria-pressed", button.dataset.word === `${index}`);
+    }
+  }
+
+  /**
+   * Light each syllable as a sound that starts now reaches it.
+   * @param {number[][]} times_s Each syllable's start and end in the sound.
+   * @returns {() => void} A function that puts the lights out.
+   */
+  follow(times_s) {
+    const lights = [...this.#rows.querySelectorAll(".light")].map((light, at) => {
+      const [start, end] = times_s[at].map((seconds) => 1000 * seconds);
+      return light.animate({ opacity: [1, 1] }, { delay: start, duration: end - start });
+    });
+    return () => {
+      for (const light of lights) light.cancel();
+    };
+  }
+
+  #show(prompt, drawn) {
+    this.#prompt = prompt;
+    this.#drawn = drawn;
     this.#trace = null;
-    this.#scroller.setAttribute("aria-label", describe(columns));
+    this.#frame.classList.toggle("of-word", drawn.length <= WORD_SYLLABLES);
     this.#draw();
-    this.#scroller.scrollLeft = 0;
   }
 
   #draw() {
-    const { clientWidth, clientHeight: height } = this.#scroller;
-    const layout = layOut(this.#columns, clientWidth, height);
-    const { width, y } = layout;
-    this.#layout = layout;
-    const names = { 5: _("high"), 1: _("low") };
-    this.#axis.replaceChildren(
-      ...LEVELS.map((level) => svg("text", { y: y(level) }, `${level} ${names[level] ?? ""}`)),
-    );
-    const lines = LEVELS.map((level) => `M0 ${Math.round(y(level)) + 0.5}H${width}`).join("");
-    const plot = svg(
-      "svg",
-      { class: layout.spacing.name, width, height, "aria-hidden": true },
-      svg("path", { class: "level", d: lines }),
-      ...this.#columns.map((column, at) => drawColumn(column, at, layout)),
-      this.#tracePath,
-    );
-    this.#scroller.replaceChildren(plot);
-    this.#scroller.tabIndex = width > clientWidth ? 0 : -1;
+    const room = this.#ruler.clientWidth;
+    if (!this.#prompt || !room) return;
+    const { melody, target } = this.#prompt;
+    const halfGap = (at) => {
+      const seconds = melody[at] && melody[at - 1] ? melody[at].start_s - melody[at - 1].end_s : 0;
+      return Math.min(seconds, LONGEST_GAP_S) / 2;
+    };
+    const columns = this.#drawn.map((drawn, at) => ({
+      labelPx: target.syllables[at].phonetic.length * LETTER_PX[PHONETIC] + EDGE_PX,
+      rimeS: Math.max(duration(drawn.target), duration(drawn.contour)),
+      beforeS: halfGap(at),
+      afterS: halfGap(at + 1),
+      isNeutral: target.syllables[at].expected === 5,
+    }));
+    const { rows, pxPerS } = layOut(columns, target.words, room, { compact: SHORT_SCREEN.matches });
+    this.#layout = { rows, pxPerS, room, y: levelScale(this.#drawn) };
+
+    const widths = rows.flatMap(({ places }) => [...places.values()].map(({ width }) => width));
+    const { classList } = this.#rows;
+    classList.toggle("worded", Math.min(...widths) >= WORDS_PX);
+    classList.toggle("thin", rows.length > 1 || Math.min(...widths) < THIN_PX);
+    classList.toggle("wrapped", rows.length > 1);
+    this.#rows.replaceChildren(...rows.map((row) => this.#drawRow(row)));
+    stopAtFirst(this.#rows);
+    this.select(this.#selected);
     this.#drawTrace();
   }
 
-  #drawTrace() {
-    this.#tracePath.removeAttribute("d");
-    if (!this.#trace) return;
-    const { starts, width, pxPerS, y } = this.#layout;
-    const last = this.#columns.at(-1).target;
-    const targetPx = starts.at(-1) + duration(last) * pxPerS - starts[0];
-    // It keeps the target's pace, and is squeezed once a slower speaker would run off the edge.
-    const paced = (duration(this.#trace) * targetPx) / last.end_s;
-    const length = Math.min(paced, width - EDGE_PX - starts[0]);
-    this.#tracePath.setAttribute("d", path(this.#trace, starts[0], length, y));
-    this.#centre(starts[0] + length);
+  /** @param {import("./chart-layout.js").Row} row */
+  #drawRow({ words, places }) {
+    const { room, y } = this.#layout;
+    const members = [...places.keys()];
+    const lines = (name, of) => {
+      const parts = members.map((at) => this.#contourPath(this.#drawn[at][of], places.get(at)));
+      return parts.filter(Boolean).map((d) => svg("path", { class: name, d }));
+    };
+    const links = this.#links(places);
+    const plot = svg(
+      "svg",
+      {
+        viewBox: `0 0 ${room} ${HEIGHT}`,
+        preserveAspectRatio: "none",
+        role: "img",
+        "aria-label": describe(
+          members.map((at) => [this.#prompt.target.syllables[at], this.#drawn[at]]),
+        ),
+      },
+      svg("path", { class: "level", d: LEVELS.map((level) => `M0 ${y(level)}H${room}`).join("") }),
+      svg("path", { class: "link-edge", d: links }),
+      ...lines("target-edge", "target"),
+      svg("path", { class: "link", d: links }),
+      ...lines("target", "target"),
+      ...lines("voice", "contour"),
+      svg("path", { class: "unpitched", d: this.#unpitched(places) }),
+      svg("path", { class: "voice live" }),
+    );
+    const axis = LEVELS.map((level) => {
+      const name = { 5: _("high"), 1: _("low") }[level];
+      const mark = html("span", {}, `${level}`, name && html("small", {}, ` ${name}`));
+      mark.style.top = `${y(level)}%`;
+      return mark;
+    });
+    return html(
+      "div",
+      { class: "chart-row" },
+      ...words.map((word) => this.#drawWord(word, places)),
+      html("div", { class: "axis", "aria-hidden": true }, ...axis),
+      html("div", { class: "plot" }, plot),
+    );
   }
 
-  #centre(x) {
-    this.#scroller.scrollLeft = x - this.#scroller.clientWidth / 2;
+  #drawWord({ start, end }, places) {
+    const { words, syllables } = this.#prompt.target;
+    const labels = syllables.slice(start, end).map((syllable, offset) => {
+      const label = drawLabel(syllable, this.#drawn[start + offset], syllables.length > 1);
+      label.style.width = `${places.get(start + offset).width}px`;
+      return label;
+    });
+    const word = words.findIndex((each) => start < each.end);
+    return this.#tappable && words.length > 1
+      ? html("button", { class: "syllables", type: "button", "data-word": word }, ...labels)
+      : html("span", { class: "syllables" }, ...labels);
+  }
+
+  #contourPath(contour, { rimeLeft }) {
+    if (!contour) return "";
+    const { pxPerS, y } = this.#layout;
+    const stepPx = (duration(contour) * pxPerS) / Math.max(contour.levels.length - 1, 1);
+    return path(contour.levels, (at) => rimeLeft + at * stepPx, y);
+  }
+
+  /** The voice goes straight from each rime to the next, and so does the line, from row to row. */
+  #links(places) {
+    const { pxPerS, room, y } = this.#layout;
+    const members = [...places.keys()];
+    const links = [members[0] - 1, ...members].map((at) => {
+      const [from, to] = [this.#drawn[at]?.target, this.#drawn[at + 1]?.target];
+      if (!from || !to || this.#prompt.target.syllables[at].pause) return "";
+      const halfway = (from.levels.at(-1) + to.levels[0]) / 2;
+      const [here, next] = [places.get(at), places.get(at + 1)];
+      const left = here && here.rimeLeft + duration(from) * pxPerS;
+      const stubPx = (LONGEST_GAP_S * pxPerS) / 2 + EDGE_PX;
+      const [x1, level1] = here
+        ? [left, from.levels.at(-1)]
+        : [Math.max(next.rimeLeft - stubPx, 0), halfway];
+      const [x2, level2] = next
+        ? [next.rimeLeft, to.levels[0]]
+        : [Math.min(left + stubPx, room), halfway];
+      return `M${x1} ${y(level1)}L${x2} ${y(level2)}`;
+    });
+    return links.join("");
+  }
+
+  /** A syllable said in a creak or a breath has no pitch, but its length can still be shown. */
+  #unpitched(places) {
+    const { pxPerS, y } = this.#layout;
+    const lines = [...places].map(([at, { rimeLeft }]) => {
+      const { contour } = this.#drawn[at];
+      const isUnpitched = contour?.levels.every((level) => level === null);
+      return isUnpitched ? `M${rimeLeft} ${y(1)}h${duration(contour) * pxPerS}` : "";
+    });
+    return lines.join("");
+  }
+
+  /** It keeps the target's pace, and is squeezed once a slower speaker would run off the end. */
+  #drawTrace() {
+    if (!this.#layout) return;
+    const { rows, pxPerS, room, y } = this.#layout;
+    const { melody } = this.#prompt;
+    const levels = this.#trace?.levels ?? [];
+    const lastLeft = rows.at(-1).places.get(melody.length - 1)?.rimeLeft;
+    const endS = melody.at(-1).start_s + (room - EDGE_PX - lastLeft) / pxPerS;
+    const stepS = Math.min(duration(this.#trace), endS) / (levels.length - 1);
+    const syllableAt = (at) => melody.findLastIndex(({ start_s }) => start_s <= at * stepS);
+
+    for (const [row, line] of this.#rows.querySelectorAll(".live").entries()) {
+      const { places } = rows[row];
+      const x = (at) => {
+        const syllable = syllableAt(at);
+        const [here, next] = [places.get(syllable), places.get(syllable + 1)];
+        const { start_s } = melody[syllable];
+        const scale = next
+          ? (next.rimeLeft - here.rimeLeft) / (melody[syllable + 1].start_s - start_s)
+          : pxPerS;
+        return Math.min(here.rimeLeft + (at * stepS - start_s) * scale, room);
+      };
+      const inRow = levels.map((level, at) => (places.has(syllableAt(at)) ? level : null));
+      line.setAttribute("d", path(inRow, x, y));
+    }
   }
 }
 
 const duration = (contour) => (contour ? contour.end_s - contour.start_s : 0);
-const sum = (values) => values.reduce((total, value) => total + value, 0);
 
-/** Every column has the same time scale, so a syllable's length can be seen. */
-function layOut(columns, room, height) {
-  const seconds = columns.map(({ target, voice }) => Math.max(duration(target), duration(voice)));
-  const spacing = columns.length * ROOMY.columnPx > room ? CROWDED : ROOMY;
-  const widthsAt = (scale) =>
-    seconds.map((s) => Math.max(s * scale + 2 * spacing.paddingPx, spacing.columnPx));
-  let pxPerS = MAX_PX_PER_S;
-  while (pxPerS > MIN_PX_PER_S && sum(widthsAt(pxPerS)) > room) pxPerS -= 10;
-  const widths = widthsAt(pxPerS);
-  const width = Math.max(Math.ceil(sum(widths)), room);
-  const lefts = widths.map((_width, at) => (width - sum(widths)) / 2 + sum(widths.slice(0, at)));
-  const starts = lefts.map((left, at) => left + (widths[at] - seconds[at] * pxPerS) / 2);
-
-  const levels = columns.flatMap(({ voice, target }) => [
+/** From a level to its height. The scale grows a little for a voice that leaves its range. */
+function levelScale(drawn) {
+  const levels = drawn.flatMap(({ target, contour }) => [
     ...target.levels,
-    ...(voice?.levels ?? []),
+    ...(contour?.levels ?? []),
   ]);
   const known = levels.filter((level) => level !== null);
   const low = Math.max(Math.min(LOWEST, ...known), 1 - FURTHEST_BEYOND);
   const high = Math.min(Math.max(HIGHEST, ...known), 5 + FURTHEST_BEYOND);
-  const pxPerLevel = (height - spacing.labelPx - 2 * EDGE_PX) / (high - low);
-  const y = (level) => EDGE_PX + (high - Math.min(Math.max(level, low), high)) * pxPerLevel;
-  return { spacing, width, height, widths, lefts, starts, pxPerS, y };
+  return (level) => (HEIGHT * (high - Math.min(Math.max(level, low), high))) / (high - low);
 }
 
-/** @param {Column} column */
-function drawColumn({ label, target, voice, verdict }, at, layout) {
-  const { spacing, height, widths, lefts, starts, pxPerS, y } = layout;
-  const line = (name, contour) =>
-    svg("path", { class: name, d: path(contour, starts[at], duration(contour) * pxPerS, y) });
-  const beside = verdict && spacing === ROOMY;
-  const x = lefts[at] + widths[at] / 2 + (beside ? 11 : 0);
-  const baseline = height - spacing.labelPx + 8;
-  const mark = beside
-    ? { x: x - label.length * 4.5 - 24, y: baseline - 10, width: 20, height: 20 }
-    : { x: x - 9, y: baseline + 11, width: 18, height: 18 };
-  return svg(
-    "g",
-    {},
-    at > 0 && svg("path", { class: "boundary", d: `M${lefts[at]} ${y(5)}V${y(1)}` }),
-    line("target-edge", target),
-    line("target", target),
-    voice && line("voice", voice),
-    voice?.levels.every((level) => level === null) &&
-      drawUnpitched(starts[at], duration(voice) * pxPerS, layout),
-    svg(
-      "g",
-      { class: `label ${verdict ?? ""}` },
-      verdict && icon(verdict, mark),
-      svg("text", { x, y: baseline, lang: PHONETIC }, label),
-    ),
+/** @param {import("./types.js").Syllable} syllable @param {Drawn} drawn */
+function drawLabel({ characters, phonetic, foreign }, drawn, withCharacters) {
+  const { verdict } = foreign ? {} : drawn;
+  return html(
+    "span",
+    { class: `label ${verdict ?? ""}` },
+    html("span", { class: "light" }),
+    withCharacters && !foreign && html("span", { class: "hanzi", lang: CHARACTERS }, characters),
+    html("span", { class: "reading", lang: PHONETIC }, phonetic),
+    verdict &&
+      html("span", { class: "verdict" }, icon(verdict), html("span", {}, verdictWords(drawn))),
   );
 }
 
-/** A syllable said in a creak or a breath has no pitch, but its length can still be shown. */
-function drawUnpitched(left, length, { spacing, y }) {
-  return svg(
-    "g",
-    { class: "unpitched" },
-    svg("path", { d: `M${left} ${y(1)}h${length}` }),
-    spacing === ROOMY && svg("text", { x: left + length / 2, y: y(1) + 12 }, _("no pitch")),
-  );
-}
-
-/** The pen lifts at a gap, and at a leap that no voice makes in one frame. */
-function path({ levels }, left, length, y) {
+/** The pen lifts at a gap, and at a leap. */
+function path(levels, x, y) {
   const points = levels.map((level, at) => {
     if (level === null) return "";
     const previous = levels[at - 1] ?? null;
     const joined = previous !== null && Math.abs(level - previous) < LEAP_LEVELS;
-    const x = left + (length * at) / Math.max(levels.length - 1, 1);
-    return `${joined ? "L" : "M"}${x.toFixed(1)} ${y(level).toFixed(1)}`;
+    return `${joined ? "L" : "M"}${x(at).toFixed(1)} ${y(level).toFixed(1)}`;
   });
   return points.join("");
 }
 
 /** The chart in words: each contour's level at its start, middle and end. */
-function describe(columns) {
+function describe(syllables) {
   const outline = ({ levels }) => {
     const known = levels.filter((level) => level !== null);
     const points = [known[0], known[known.length >> 1], known.at(-1)];
     return known.length ? points.map(Math.round).join(", ") : _("no pitch");
   };
-  const sentences = columns.map(({ label: syllable, target, voice }) => {
-    const values = { syllable, target: outline(target), voice: voice && outline(voice) };
-    return voice
+  const sentences = syllables.map(([{ phonetic: syllable }, { target, contour }]) => {
+    const values = { syllable, target: outline(target), voice: contour && outline(contour) };
+    return contour
       ? _("%(syllable)s: target %(target)s; you %(voice)s.", values)
       : _("%(syllable)s: target %(target)s.", values);
   });

@@ -1,12 +1,11 @@
-/** A verdict in words: the headline, the one correction, and each syllable. */
+/** A verdict in words: the headline, the one correction, and any hint. The chart has the rest. */
 
-import { html, icon, notice, PHONETIC } from "./elements.js";
+import { html, icon, notice } from "./elements.js";
 import { _ } from "./i18n.js";
 
 /** @typedef {import("./types.js").Outcome} Outcome */
 
-/** In a longer phrase only the faults are listed; the chart still marks every syllable. */
-const MOST_LISTED = 4;
+const MOST_AT_A_GLANCE = 4; // Syllables. A longer phrase gets a count as well.
 
 export const VERDICTS = {
   correct: _("Correct"),
@@ -40,51 +39,38 @@ export function verdictMark(verdict, { wordless = false } = {}) {
   return html("span", { class: `verdict ${verdict}` }, icon(verdict), word);
 }
 
-/** @param {import("./types.js").Prompt} prompt @param {Outcome} outcome */
-export function resultView(prompt, outcome) {
+/** Under a syllable, in a few words. @param {import("./types.js").SyllableResult} syllable */
+export function verdictWords({ verdict, expected, heard }) {
+  const isAnother = verdict === "wrong" && heard !== expected;
+  return isAnother ? _("Heard %(heard)s", { heard: TONES[heard] }) : VERDICTS[verdict];
+}
+
+/** @param {Outcome} outcome */
+export function resultView(outcome) {
   if (outcome.status !== "scored") {
     return notice(outcome.reason, { title: _("That could not be judged") });
   }
   const worst = worstVerdict(outcome);
-  const brief = outcome.syllables.length > MOST_LISTED;
-  const items = outcome.syllables.map(
-    (syllable, at) =>
-      !(brief && syllable.verdict === "correct") &&
-      syllableItem(prompt.target.syllables[at].phonetic, syllable),
-  );
-  const tally = _("%(correct)s of %(total)s tones correct", {
-    correct: outcome.syllables.filter(({ verdict }) => verdict === "correct").length,
-    total: outcome.syllables.length,
-  });
+  const total = outcome.syllables.length;
+  const correct = outcome.syllables.filter(({ verdict }) => verdict === "correct").length;
+  const tally = _("%(correct)s of %(total)s tones correct", { correct, total });
   return html(
     "div",
     { class: "result" },
-    html("p", { class: `headline verdict ${worst}` }, icon(worst), HEADLINES[worst]),
-    brief && html("p", { class: "hint" }, tally),
+    html(
+      "div",
+      { class: "summary" },
+      html("p", { class: `headline verdict ${worst}` }, icon(worst), HEADLINES[worst]),
+      total > MOST_AT_A_GLANCE && worst !== "unsure" && html("p", { class: "tally" }, tally),
+    ),
     outcome.advice && html("p", { class: "advice" }, outcome.advice),
-    html("ul", { class: "syllables" }, ...items),
-  );
-}
-
-/** @param {string} phonetic @param {import("./types.js").SyllableResult} syllable */
-function syllableItem(phonetic, { verdict, expected, heard }) {
-  const tones = { heard: TONES[heard], expected: TONES[expected] };
-  const details = {
-    correct: tones.expected,
-    unsure: tones.expected,
-    faulty: _("%(expected)s, needs work", tones),
-    wrong:
-      heard === expected
-        ? _("should be %(expected)s", tones)
-        : _("heard %(heard)s, not %(expected)s", tones),
-  };
-  return html(
-    "li",
-    { class: verdict },
-    html("b", { lang: PHONETIC }, phonetic),
-    " ",
-    verdictMark(verdict),
-    " ",
-    html("small", {}, details[verdict]),
+    outcome.hint &&
+      html(
+        "p",
+        { class: "sound-hint" },
+        html("b", {}, _("Besides the tones")),
+        " · ",
+        outcome.hint,
+      ),
   );
 }

@@ -1,8 +1,9 @@
 /** Joins the recorder, the chart, the result and the player to the markup in studio.html. */
 
 import { postCorrection } from "./api.js";
+import { moveByArrows, stopAtFirst } from "./arrows.js";
 import { MicrophoneError, microphoneObstacle } from "./audio/microphone.js";
-import { fromBase64, SAMPLE_RATE, toWav } from "./audio/pcm.js";
+import { excerpt, fromBase64, SAMPLE_RATE, toWav } from "./audio/pcm.js";
 import { play, silence, whenLoaded } from "./audio/player.js";
 import { ContourChart } from "./chart.js";
 import { notice } from "./elements.js";
@@ -11,9 +12,10 @@ import { onShortcut } from "./keys.js";
 import { Model } from "./model.js";
 import { promptLines } from "./prompt.js";
 import { Recorder } from "./recorder.js";
-import { resultView } from "./result.js";
+import { resultView, worstVerdict } from "./result.js";
 import { Trace } from "./trace.js";
 import { savedVoice, saveVoice } from "./voice.js";
+import { WordPanel } from "./word-panel.js";
 
 /**
  * @typedef {import("./types.js").Prompt} Prompt
@@ -21,6 +23,8 @@ import { savedVoice, saveVoice } from "./voice.js";
  */
 
 const PHRASE_SYLLABLES = 5;
+const LONG_PHRASE_SYLLABLES = 11;
+const BETWEEN_SOUNDS_MS = 350;
 const NUDGE_AFTER_S = 6;
 const REPLAY_MARGIN_S = 0.3;
 const SOUND_KEYS = { m: "model", s: "slow", y: "replay", c: "corrected" };
@@ -39,35 +43,41 @@ export class Studio {
   /** @type {Record<string, HTMLElement>} By their `data-part`. */
   #parts;
   #chart;
+  #panel;
   #recorder;
   #listeners;
   /** @type {Prompt|null} */
   #prompt = null;
   /** @type {Trace|null} */
   #trace = null;
-  /** @type {Int16Array|null} */
-  #spoken = null;
+  /** @type {Int16Array|null} The recording, from the outcome's time 0. */
+  #pcm = null;
   /** @type {Outcome|null} */
   #outcome = null;
   /** @type {Model|null} */
   #model = null;
   #locked = false;
+  /** Counts what has been asked for. A sound that waits its turn checks that nothing has since. */
+  #cue = 0;
 
   /**
    * @param {HTMLElement} root
    * @param {object} listeners
    * @param {(prompt: Prompt, outcome: Outcome) => void} [listeners.onOutcome]
-   * @param {(prompt: Prompt) => void} [listeners.onWithheld] It is stored, with no verdict yet.
+   * @param {(prompt: Prompt, outcome: Outcome) => void} [listeners.onWithheld] No verdict yet.
    * @param {(step: 1|-1) => void} listeners.onStep The speaker wants another word.
    * @param {() => void} [listeners.onRecord] A recording is about to start.
    * @param {() => void} [listeners.onInterrupt] Something failed, or the speaker took over.
+   * @param {(prompt: Prompt, syllable: number) => void} [listeners.onDrill] Offers to drill a word.
+   * @param {(prompt: Prompt, button: HTMLElement) => void} [listeners.onCharacter] One was tapped.
    */
   constructor(root, listeners) {
     this.#root = root;
     this.#listeners = listeners;
     const parts = [...root.querySelectorAll("[data-part]")];
     this.#parts = Object.fromEntries(parts.map((part) => [part.dataset.part, part]));
-    this.#chart = new ContourChart(this.#parts.chart);
+    this.#chart = new ContourChart(this.#parts.chart, { onWord: (at) => this.#chooseWord(at) });
+    this.#panel = new WordPanel(this.#parts);
     this.#recorder = new Recorder({
       onState: (state) => this.#showState(state),
       onOutcome: (outcome, pcm) => this.#receive(outcome, pcm),
@@ -92,8 +102,15 @@ export class Studio {
     this.#model = new Model(prompt);
     this.#nameModel();
     previous.hidden = next.hidden = !steps;
-    text.classList.toggle("phrase", prompt.target.syllables.length >= PHRASE_SYLLABLES);
-    text.replaceChildren(...promptLines(prompt));
+    const { syllables, words } = prompt.target;
+    text.classList.toggle("phrase", syllables.length >= PHRASE_SYLLABLES);
+    text.classList.toggle("long", syllables.length >= LONG_PHRASE_SYLLABLES);
+    const tappable = Boolean(this.#listeners.onCharacter);
+    text.replaceChildren(...promptLines(prompt, { tappable }));
+    stopAtFirst(text);
+    // A step of a drill is not drilled in its turn.
+    this.#parts["word-drill"].hidden = !this.#listeners.onDrill || "fragment" in prompt.ref;
+    this.#parts.tip.hidden = words.length < 2;
     this.#clear();
     this.#showState("idle");
     const obstacle = microphoneObstacle();
@@ -108,11 +125,13 @@ export class Studio {
   showOutcome(outcome, pcm) {
     const parts = this.#parts;
     this.#outcome = outcome;
-    this.#spoken = pcm && spokenPart(pcm, outcome);
+    this.#pcm = pcm;
     this.#showState("idle");
     parts.hint.textContent = "";
     parts["record-label"].textContent = _("Try again");
-    parts.result.replaceChildren(resultView(this.#prompt, outcome));
+    parts.result.replaceChildren(resultView(outcome));
+    const isPassed = outcome.status === "scored" && worstVerdict(outcome) === "correct";
+    parts.next.classList.toggle("suggested", isPassed);
     if (outcome.status === "scored") this.#chart.showOutcome(this.#prompt, outcome);
     else this.#chart.showTarget(this.#prompt);
   }
@@ -130,37 +149,81 @@ export class Studio {
     const voice = savedVoice();
     this.#listeners.onRecord?.();
     this.#clear();
-    this.#reveal();
+    this.#reveal(this.#parts.chart);
     this.#trace = new Trace(this.#prompt.melody, voice);
     this.#recorder.start(this.#prompt);
   }
 
   /** Stop any sound, and drop a recording that is still being made. */
   halt() {
+    this.#cue++;
     silence();
     if (["opening", "listening"].includes(this.#recorder.state)) this.#discard();
   }
 
   /**
    * Resolves when the sound ends, at once if there is none to play.
-   * @param {"model"|"slow"|"replay"|"corrected"} name
+   * @param {"model"|"slow"|"replay"|"corrected"|"word-model"|"word-replay"} name
    */
   async sound(name) {
     const button = this.#parts[name];
     if (button.disabled) return;
+    let putOut;
+    const onStart = ({ times_s }) => {
+      putOut = times_s && this.#chart.follow(times_s);
+    };
+    const { word } = this.#panel;
     const sounds = {
-      model: () => this.#model.play(),
-      slow: () => this.#model.play({ slow: true }),
-      replay: () => play(this.#spoken),
+      model: () => this.#model.play({ onStart }),
+      slow: () => this.#model.play({ slow: true, onStart }),
+      replay: () => {
+        const { syllables } = this.#outcome;
+        const from = spokenFrom(syllables);
+        const times_s = syllables.map(({ start, end }) => [start - from, end - from]);
+        onStart({ times_s: syllables.length ? times_s : null });
+        return play(spokenPart(this.#pcm, this.#outcome));
+      },
       corrected: () => {
-        const asked = postCorrection(this.#prompt, toWav(this.#spoken));
+        const asked = postCorrection(this.#prompt, toWav(spokenPart(this.#pcm, this.#outcome)));
         return whenLoaded(asked, ({ pcm }) => play(fromBase64(pcm)));
       },
+      "word-model": () => this.#model.play({ syllables: word }),
+      "word-replay": () => {
+        const { syllables } = this.#outcome;
+        return play(excerpt(this.#pcm, syllables[word.start].start, syllables[word.end - 1].end));
+      },
     };
+    this.#cue++;
     button.classList.add("playing");
     await sounds[name]().catch((error) => this.#notify(error.message));
+    putOut?.();
     this.#nameModel();
     button.classList.remove("playing");
+  }
+
+  /** Hear one word of the phrase from the model, and then from oneself. @param {number} index */
+  async #chooseWord(index) {
+    if (this.#recorder.state !== "idle") return;
+    const judged = this.#outcome?.syllables ?? [];
+    this.#listeners.onInterrupt?.();
+    this.#chart.select(index);
+    const replayable = Boolean(this.#pcm) && judged.length > 0;
+    this.#panel.open(this.#prompt.target.words[index], judged, { replayable });
+    this.#root.querySelector(".chart [aria-pressed=true]").scrollIntoView({ block: "nearest" });
+    const modelEnded = this.sound("word-model");
+    const cue = this.#cue;
+    await modelEnded;
+    await new Promise((resolve) => setTimeout(resolve, BETWEEN_SOUNDS_MS));
+    if (cue === this.#cue) await this.sound("word-replay");
+  }
+
+  #closeWord() {
+    this.#cue++;
+    if (this.#parts.word.contains(document.activeElement)) {
+      this.#parts.record.focus({ preventScroll: true });
+    }
+    this.#panel.close();
+    this.#chart.select(-1);
   }
 
   /** Asked again at each playing, since a sound that failed to load may have come. */
@@ -176,19 +239,23 @@ export class Studio {
     this.#reveal();
   }
 
-  #reveal() {
+  /** @param {HTMLElement} [part] What matters most, if the studio is taller than the screen. */
+  #reveal(part) {
     this.#root.scrollIntoView({ block: "nearest" });
+    part?.scrollIntoView({ block: "nearest" });
   }
 
   #listen() {
-    const { file } = this.#parts;
+    const { file, prompt: text } = this.#parts;
     const clicks = {
       record: () => this.#toggle(),
       upload: () => file.click(),
       previous: () => this.#listeners.onStep(-1),
       next: () => this.#listeners.onStep(1),
+      "word-drill": () => this.#listeners.onDrill(this.#prompt, this.#panel.word.start),
+      "word-close": () => this.#closeWord(),
     };
-    for (const name of Object.values(SOUND_KEYS)) {
+    for (const name of [...Object.values(SOUND_KEYS), "word-model", "word-replay"]) {
       clicks[name] = () => {
         this.#listeners.onInterrupt?.();
         this.sound(name);
@@ -201,6 +268,13 @@ export class Studio {
         if (event.detail > 0) this.#parts.record.focus({ preventScroll: true });
       });
     }
+    moveByArrows(text);
+    text.addEventListener("click", ({ target }) => {
+      if (target.matches("button")) this.#listeners.onCharacter(this.#prompt, target);
+    });
+    this.#parts.chart.addEventListener("click", ({ detail }) => {
+      if (detail > 0) this.#parts.record.focus({ preventScroll: true });
+    });
     file.addEventListener("change", () => {
       if (file.files.length) this.#upload(file.files[0]);
       file.value = "";
@@ -219,6 +293,7 @@ export class Studio {
     } else if (key === "Escape") {
       this.#listeners.onInterrupt?.();
       this.halt();
+      this.#closeWord();
     } else if (key in SOUND_KEYS) {
       this.#parts[SOUND_KEYS[key]].click();
     } else if (step && !this.#parts.next.disabled && !target.matches("[tabindex='0']")) {
@@ -254,12 +329,15 @@ export class Studio {
   }
 
   #clear() {
-    this.#spoken = this.#outcome = null;
+    this.#pcm = this.#outcome = null;
+    this.#closeWord();
+    this.#parts.next.classList.remove("suggested");
     this.#parts.result.replaceChildren();
     this.#chart.showTarget(this.#prompt);
   }
 
   #notify(text, options) {
+    this.#closeWord();
     this.#parts.hint.textContent = "";
     this.#parts.notice.replaceChildren(notice(text, options));
   }
@@ -274,7 +352,7 @@ export class Studio {
     parts["record-label"].textContent = state === "listening" ? _("Stop") : _("Record");
     parts.record.setAttribute("aria-disabled", idle ? this.#locked : state !== "listening");
     parts.model.disabled = parts.slow.disabled = !idle;
-    parts.replay.disabled = !idle || !this.#spoken;
+    parts.replay.disabled = !idle || !this.#pcm;
     parts.corrected.disabled = parts.replay.disabled || this.#outcome.status !== "scored";
     parts.previous.disabled = parts.next.disabled = state === "holding";
     parts.upload.disabled = this.#locked || state === "holding";
@@ -294,12 +372,16 @@ export class Studio {
   #receive(outcome, pcm) {
     saveVoice(outcome.profile);
     if (outcome.status === "withheld") {
-      this.#notify(_("Recorded. The verdict comes when the test is over."));
-      this.#listeners.onWithheld?.(this.#prompt);
+      this.#notify(
+        outcome.once_more
+          ? _("That was not clear enough to judge. Say it once more: it cost no try.")
+          : _("Recorded. The verdict comes when the test is over."),
+      );
+      this.#listeners.onWithheld?.(this.#prompt, outcome);
       return;
     }
     this.showOutcome(outcome, pcm);
-    this.#reveal();
+    this.#reveal(this.#parts.feedback);
     this.#listeners.onOutcome?.(this.#prompt, outcome);
   }
 
@@ -315,16 +397,17 @@ export class Studio {
     this.#listeners.onInterrupt?.();
     const text = error instanceof MicrophoneError ? orUpload(error.message) : error.message;
     this.#notify(text, this.#recorder.state === "holding" ? held : {});
-    this.#reveal();
+    this.#reveal(this.#parts.feedback);
   }
 }
 
 const orUpload = (trouble) => _("%(trouble)s Or upload a file.", { trouble });
 
+const spokenFrom = (syllables) => Math.max(syllables[0]?.start - REPLAY_MARGIN_S, 0);
+
 /** The recording without the wait before and after. */
 export function spokenPart(pcm, { syllables }) {
   if (!syllables.length) return pcm;
-  const from = Math.max(syllables[0].start - REPLAY_MARGIN_S, 0);
   const to = syllables.at(-1).end + REPLAY_MARGIN_S;
-  return pcm.subarray(from * SAMPLE_RATE, to * SAMPLE_RATE);
+  return pcm.subarray(spokenFrom(syllables) * SAMPLE_RATE, to * SAMPLE_RATE);
 }

@@ -6,14 +6,18 @@
  * @typedef {"correct"|"unsure"|"faulty"|"wrong"} Verdict
  *
  * @typedef {object} Syllable
+ * @property {string} characters
+ * @property {number|null} place Where those start in the target's, in code points.
  * @property {string} phonetic
+ * @property {boolean} pause Punctuation follows.
+ * @property {boolean} foreign It is part of a Latin name, and any tone passes.
  * @property {number} tone
  * @property {number} expected
  * @property {number[]} accepted
  *
  * @typedef {object} Prompt
  * @property {Record<string, string|number>} ref
- * @property {{characters: string, phonetic: string, syllables: Syllable[]}} target
+ * @property {Word & {syllables: Syllable[], words: WordSpan[]}} target
  * @property {string} meaning
  * @property {string|null} picture Its address.
  * @property {Contour[]} melody
@@ -25,7 +29,15 @@
  * @property {[number, number][]|null} times_s Each syllable's start and end.
  *
  * @typedef {{characters: string, phonetic: string}} Word
- * @typedef {{id: string, title: string, size: number, first: number, items: Word[]}} SetPage
+ * @typedef {Word & {start: number, end: number}} WordSpan A word, and which syllables are its own.
+ *
+ * @typedef {object} SetPage
+ * @property {string} id
+ * @property {string} title
+ * @property {number} size
+ * @property {number} first
+ * @property {Word[]} items
+ * @property {{ticks: Record<number, Verdict>, place: number}} progress
  *
  * @typedef {{id: string, prompt: Prompt["ref"], pinyin: string, utc_offset_min: number}} Attempt
  * @typedef {{f0_hz: (number|null)[], speech_start_s: number|null, finished: boolean}} Progress
@@ -34,6 +46,7 @@
  * @property {number} expected
  * @property {number} heard
  * @property {Verdict} verdict
+ * @property {string|null} advice
  * @property {number} start
  * @property {number} end
  * @property {Contour} contour
@@ -45,6 +58,8 @@
  * @property {"scored"|"unscorable"|"withheld"} status A withheld one has no verdict yet.
  * @property {string|null} reason
  * @property {string|null} advice
+ * @property {string|null} [hint] On a consonant or a vowel.
+ * @property {boolean} [once_more] It is withheld, but has cost no try.
  * @property {SyllableResult[]} syllables
  * @property {VoiceProfile|null} profile
  * @property {string} [pcm] For a file: the samples that were judged, in base64.

@@ -1,5 +1,6 @@
 /** Words to choose from, each with its latest verdict. It takes one Tab stop however long. */
 
+import { moveByArrows } from "./arrows.js";
 import { CHARACTERS, html, icon, PHONETIC } from "./elements.js";
 import { verdictMark } from "./result.js";
 
@@ -15,13 +16,7 @@ export class WordList {
       const index = this.#buttons.indexOf(target.closest("button"));
       if (index >= 0) onChoose(index);
     });
-    list.addEventListener("keydown", (event) => {
-      const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
-      if (!step || event.altKey || event.metaKey) return;
-      event.preventDefault();
-      event.stopPropagation();
-      this.#buttons[this.#buttons.indexOf(event.target) + step]?.focus();
-    });
+    moveByArrows(list);
   }
 
   /** @param {import("./types.js").Word[]} words */

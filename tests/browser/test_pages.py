@@ -22,7 +22,7 @@ def test_settings_change_language_script_reading_and_colours(room, clip):
     button(room, "录音").click()
     speak(room, clip("ma2"))
     expect(room.locator(".advice")).to_contain_text("声音升上去了")
-    expect(room.locator(".syllables")).to_contain_text("听到的是二声，应读四声")
+    expect(room.locator(".syllables")).to_contain_text("二声")
     check_page(room)
 
 

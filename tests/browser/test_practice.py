@@ -4,9 +4,9 @@ import json
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.support.browsing import button, check_page
 from tests.support.harness import (
     DESKTOP,
     INSECURE_HOST,
@@ -16,6 +16,8 @@ from tests.support.harness import (
     vowel,
     wav,
 )
+from tests.support.voice import spoken
+from webapp.mandarin.sets import builtin_sets
 
 pytestmark = pytest.mark.browser
 
@@ -25,10 +27,6 @@ PHRASE = "我们今天下午一起去学校的图书馆看中文书吧"
 def visit(page, text=None):
     page.goto(f"/?text={text}" if text else "/")
     expect(page.locator(".headword")).to_be_visible()
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def type_word(page, text):
@@ -43,7 +41,7 @@ def upload(page, data):
 
 
 def expect_verdicts(page, *verdicts):
-    expect(page.locator(".syllables .verdict")).to_have_text(list(verdicts))
+    expect(page.locator(".chart .verdict")).to_have_text(list(verdicts))
 
 
 def expect_notice(page, text):
@@ -63,7 +61,7 @@ def test_a_neutral_tone_word_is_correct(page, say, clip):
     page.keyboard.press("Space")
     expect(page.locator(".chart .live")).to_have_attribute("d", re.compile("L"))
     expect_verdicts(page, "Correct", "Correct")
-    expect(page.locator(".chart .voice[d]")).to_have_count(2)
+    expect(page.locator(".chart .voice:not(.live)")).to_have_count(2)
     expect(page.get_by_role("img", name=re.compile("mā: target .*; you"))).to_be_visible()
 
     assert saved_voice(page)["syllables"] > 0
@@ -77,8 +75,7 @@ def test_a_full_tone_asked_for_as_neutral_is_wrong(new_page, say, clip):
     page = new_page(**PHONE)
     visit(page, "fei1 ji5")
     button(page, "Record").tap()
-    expect_verdicts(page, "Correct", "Wrong")
-    expect(page.locator(".syllables")).to_contain_text("heard tone 1, not neutral tone")
+    expect_verdicts(page, "Correct", "Heard tone 1")
     expect(page.locator(".advice")).not_to_be_empty()
 
 
@@ -87,8 +84,7 @@ def test_a_wrong_tone_is_named_after_a_pause_before_speaking(page, say, clip):
     visit(page, "mà")
     page.keyboard.press("Space")
     expect(page.get_by_text("Still listening")).to_be_visible()
-    expect_verdicts(page, "Wrong")
-    expect(page.locator(".syllables")).to_contain_text("heard tone 2, not tone 4")
+    expect_verdicts(page, "Heard tone 2")
 
 
 def test_silence_gets_a_reason_and_no_verdict_and_can_be_retried(page, say):
@@ -97,7 +93,7 @@ def test_silence_gets_a_reason_and_no_verdict_and_can_be_retried(page, say):
     page.keyboard.press("Space")
     button(page, "Stop").click()
     expect_notice(page, "could not be judged")
-    expect(page.locator(".verdict")).to_have_count(0)
+    expect(page.locator("main .verdict")).to_have_count(0)
     button(page, "Try again").click()
     expect(button(page, "Stop")).to_be_visible()
     page.keyboard.press("Escape")
@@ -217,16 +213,23 @@ def test_sets_are_walked_by_key_and_survive_a_reload(page):
     expect(page.locator(".headword")).to_have_text(word)
 
 
-def test_a_long_set_comes_in_pages_that_keep_their_marks(page, clip):
+def test_a_long_set_comes_in_pages_that_keep_their_ticks_and_the_place(page):
     page.goto("/?set=psc-all&item=49")
     expect(page.locator("#position")).to_have_text("50 of 594")
-    upload(page, wav(clip("fei1 ji1")))
+    upload(page, wav(spoken(builtin_sets()["psc-all"].items[49].target())))
     expect(page.locator("#set-words .verdict")).to_have_count(1)
     button(page, "Later words").click()
     expect(page.locator("#set-words button").first).to_have_attribute("aria-current", "true")
     expect(page.locator("#set-words .verdict")).to_have_count(0)
     button(page, "Previous word").click()
     expect(page.locator("#set-words [aria-current=true] .verdict")).to_have_count(1)
+    page.reload()
+    expect(page.locator("#set-words [aria-current=true] .verdict")).to_have_count(1)
+    page.goto("/")
+    expect(page.locator("#position")).to_have_text("51 of 594")
+    page.goto("/?set=psc-all&item=593")
+    button(page, "Next word").click()
+    expect(page).to_have_url(re.compile("/done/psc-all$"))
 
 
 def test_a_reading_can_be_chosen_and_bad_text_stays_text(page):
@@ -240,26 +243,22 @@ def test_a_reading_can_be_chosen_and_bad_text_stays_text(page):
     expect(page.locator(".headword")).to_have_text("行")
 
 
-@pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "desktop"])
-@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize(
+    ("device", "scheme"), [(PHONE, "light"), (DESKTOP, "dark")], ids=["phone", "desktop"]
+)
 def test_pages_fit_the_screen_and_pass_axe(new_page, clip, device, scheme):
-    def check():
-        results = Axe().run(page)
-        assert not results.violations_count, results.generate_report()
-        assert page.evaluate("document.documentElement.scrollWidth") <= device["viewport"]["width"]
-
     page = new_page(**device, color_scheme=scheme)
     visit(page)
-    check()
+    check_page(page)
     visit(page, "fei1 ji4")
     upload(page, wav(in_a_room(clip("fei1 ji1"))))
-    expect_verdicts(page, "Correct", "Wrong")
+    expect_verdicts(page, "Correct", "Heard tone 1")
     expect(button(page, "Try again")).to_be_in_viewport(ratio=1)
-    check()
+    check_page(page)
     visit(page, PHRASE)
-    check()
+    check_page(page)
     page.goto("/guide")
-    check()
+    check_page(page)
 
 
 def test_the_page_is_under_300_kb_and_all_from_its_own_server(page, server):

@@ -34,7 +34,7 @@ def enter(page, name, button="Create my account"):
 def record(page, word):
     expect(page.locator(".headword")).to_have_text(word)
     page.get_by_role("button", name=re.compile("^(Record|Try again)$")).click()
-    expect(page.locator(".syllables .verdict").first).to_be_visible()
+    expect(page.locator(".headline")).to_be_visible()
 
 
 def assert_usable(page):

@@ -1,9 +1,10 @@
 """What the speaker is asked to say. The browser holds a reference; the server, its meaning."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import dataclass, replace
 from typing import Any
 
-from flask import url_for
+from flask import abort, url_for
 
 from webapp.drills.sources import find_set
 from webapp.mandarin import hanzi, lexicon
@@ -30,17 +31,13 @@ class Prompt:
     def to_json(self) -> dict[str, Any]:
         """All that a page needs to show it before any attempt."""
         return {
-            **self.sound_json(),
+            "ref": self.ref,
+            "melody": [vars(contour) for contour in target_melody(self.target)],
             "target": written(self.target),
             "meaning": self.meaning,
             "picture": self.picture_id
             and url_for("media.picture", set_id=self.ref["set"], index=self.ref["item"]),
         }
-
-    def sound_json(self) -> dict[str, Any]:
-        """All that a page needs to play its model."""
-        melody = [vars(contour) for contour in target_melody(self.target)]
-        return {"ref": self.ref, "melody": melody}
 
 
 def set_prompts(drill_set: DrillSet, first: int, count: int) -> list[Prompt]:
@@ -73,6 +70,12 @@ def typed_prompt(target: Target) -> Prompt:
     return typed_prompts(target.text)[0]
 
 
+def fragment_prompt(target: Target) -> Prompt:
+    """The same for a stretch of a phrase, which is a step on the way and is never reviewed."""
+    prompt = typed_prompt(target)
+    return replace(prompt, ref=prompt.ref | {"fragment": 1})
+
+
 def _meaning(target: Target) -> str:
     """Nothing for pinyin alone, which many words share."""
     return target.hanzi and lexicon.meaning(
@@ -83,6 +86,8 @@ def _meaning(target: Target) -> str:
 def find_prompt(ref: object) -> Prompt:
     """The prompt that a reference from the browser names."""
     match ref:
+        case {"text": str(text), "fragment": 1}:
+            return fragment_prompt(typed_prompts(text)[0].target)
         case {"text": str(text), "reading": int(index)}:
             prompts = typed_prompts(text)
             if 0 <= index < len(prompts):
@@ -92,3 +97,12 @@ def find_prompt(ref: object) -> Prompt:
             if 0 <= index < len(drill_set.items):
                 return set_prompts(drill_set, index, 1)[0]
     raise InputError(MALFORMED)
+
+
+def prompt_in(parameter: str) -> Prompt:
+    """The prompt whose reference a request gives as JSON."""
+    try:
+        ref = json.loads(parameter)
+    except ValueError, RecursionError:
+        abort(400)
+    return find_prompt(ref)

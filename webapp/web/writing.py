@@ -1,12 +1,11 @@
 """Words as the visitor prefers them: simplified or traditional, pinyin or zhuyin."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from flask import Flask
 
 from webapp.mandarin import hanzi
-from webapp.mandarin.drill import Item
-from webapp.mandarin.lexicon import Word
 from webapp.mandarin.target import Syllable, Target
 from webapp.web.preferences import preference
 
@@ -26,18 +25,21 @@ def init_app(app: Flask) -> None:
 
 
 def characters(word: Target | str) -> str:
-    """The characters. A target's reading tells 髮 from 發, so pass one where there is one."""
+    """The characters. A target's reading tells 髮 from 發, so pass one where there is one.
+
+    What was typed in traditional characters stays as it was typed, whatever the preference.
+    """
     text = word if isinstance(word, str) else word.hanzi
     if not text or preference("characters") == "simplified":
         return text
-    if isinstance(word, str):
-        return hanzi.traditional(text)
-    return Item.of(Word(hanzi.simplified(text), word.pinyin)).traditional
+    return hanzi.traditional(text) if isinstance(word, str) else word.traditional
 
 
 def phonetic(spoken: Target | Syllable) -> str:
-    """The dictionary reading."""
-    return spoken.zhuyin if preference("phonetic") == "zhuyin" else spoken.marked
+    """The dictionary reading. Pinyin is grouped in words."""
+    if preference("phonetic") == "zhuyin":
+        return spoken.zhuyin
+    return spoken.grouped if isinstance(spoken, Target) else spoken.marked
 
 
 def headword(target: Target) -> dict[str, str]:
@@ -46,9 +48,30 @@ def headword(target: Target) -> dict[str, str]:
 
 
 def written(target: Target) -> dict[str, Any]:
-    """`Target.to_json`, with the `characters` and `phonetic` that a page should show."""
-    return {
-        **target.to_json(),
-        **headword(target),
-        "syllables": [s.to_json() | {"phonetic": phonetic(s)} for s in target.syllables],
-    }
+    """`Target.to_json`, with the `characters` and `phonetic` that a page should show.
+
+    Each syllable and word has both too, and a syllable's `place` counts the characters before it.
+    """
+    whole = target.to_json() | headword(target)
+    for fields, syllable, place in zip(
+        whole["syllables"], target.syllables, _places(target), strict=True
+    ):
+        shown = "" if place is None else whole["characters"][place:][: len(syllable.hanzi)]
+        fields |= {"place": place, "characters": shown or syllable.hanzi}
+        fields["phonetic"] = phonetic(syllable)
+    for fields, word in zip(whole["words"], target.words, strict=True):
+        fields["characters"] = "".join(s["characters"] for s in whole["syllables"][word])
+        fields["phonetic"] = phonetic(Target(target.syllables[word])).rstrip(",，")
+    return whole
+
+
+def _places(target: Target) -> Iterator[int | None]:
+    """Where each syllable is in the characters: nowhere, if it was typed as a digit."""
+    done = 0
+    for syllable in target.syllables:
+        place = target.hanzi.find(syllable.hanzi, done) if syllable.hanzi else -1
+        if place < 0 or hanzi.CHARACTER.search(target.hanzi, done, place):
+            yield None
+        else:
+            done = place + len(syllable.hanzi)
+            yield place

@@ -8,3 +8,12 @@ export function audioContext() {
   if (context.state !== "running") context.resume();
   return context;
 }
+
+/**
+ * Tell Safari what the page is doing. Left to guess, it obeys an iPhone's silent switch, and under
+ * "playback" it refuses the microphone.
+ * @param {"playback"|"play-and-record"} type
+ */
+export function setAudioSession(type) {
+  if (navigator.audioSession) navigator.audioSession.type = type;
+}

@@ -1,11 +1,13 @@
 /** The microphone, unprocessed, as chunks of PCM. */
 
 import { _ } from "../i18n.js";
-import { audioContext } from "./context.js";
+import { audioContext, setAudioSession } from "./context.js";
 
 /** Opening takes long enough to clip a word, so it stays open briefly for the next try. */
 const LINGER_MS = 15_000;
 const STALL_MS = 4000;
+/** Every browser on an iPhone or iPad is WebKit, which alone has one of these. */
+const IS_APPLE = "audioSession" in navigator || "standalone" in navigator;
 // Noise suppression takes a held vowel for noise, and gain control hides a light syllable.
 const RAW = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
 const MONO = { numberOfOutputs: 0, channelCount: 1, channelCountMode: "explicit" };
@@ -90,6 +92,7 @@ async function loadWorklet(context) {
 async function open() {
   if (stream?.active) return;
   try {
+    setAudioSession("play-and-record");
     opening ??= navigator.mediaDevices.getUserMedia({ audio: RAW });
     stream = await opening;
   } catch (error) {
@@ -100,8 +103,14 @@ async function open() {
 }
 
 function release() {
-  if (captures > 0) return;
+  if (captures > 0 || opening) return;
   for (const track of stream?.getTracks() ?? []) track.stop();
+  setAudioSession("playback");
+}
+
+/** Call it before a sound. An iPhone plays at a telephone's volume while the microphone is open. */
+export function makeWayForSound() {
+  if (IS_APPLE) release();
 }
 
 /** @param {DOMException} error */

@@ -2,6 +2,7 @@
 
 import { toHz } from "../voice.js";
 import { audioContext } from "./context.js";
+import { makeWayForSound } from "./microphone.js";
 import { CHUNK_SAMPLES, FULL_SCALE, SAMPLE_RATE } from "./pcm.js";
 
 const PEAK = 0.8;
@@ -92,6 +93,7 @@ export function hum(melody, voice, rate = 1) {
 /** @param {AudioScheduledSourceNode} source */
 async function start(source) {
   silence();
+  makeWayForSound();
   sounding = source;
   source.start();
   await new Promise((resolve) => source.addEventListener("ended", resolve));

@@ -19,6 +19,7 @@ export class HandsFree {
   #on = false;
   #tries = 0;
   #unjudged = 0;
+  #askedAgain = false;
   #run = 0;
 
   /**
@@ -48,6 +49,7 @@ export class HandsFree {
   /** A new word is on show. */
   begin() {
     this.#tries = 0;
+    this.#askedAgain = false;
     this.#inTurn(...this.#ask());
   }
 
@@ -72,6 +74,11 @@ export class HandsFree {
       this.#inTurn(() => pause(READING_MS), ...this.#ask());
     } else if (worstVerdict(outcome) === "correct") {
       this.#inTurn(() => pause(GLANCE_MS), this.#onNext);
+    } else if (worstVerdict(outcome) === "unsure") {
+      // Nothing is known to be wrong, so there is nothing to correct and it costs no try.
+      const then = this.#askedAgain ? this.#onNext : () => this.#studio.record();
+      this.#askedAgain = true;
+      this.#inTurn(() => pause(READING_MS), then);
     } else {
       const then = ++this.#tries < TRIES ? this.#ask() : [this.#onNext];
       const correct = () => this.#studio.sound("corrected");

@@ -1,6 +1,6 @@
 /** The practice page: choose what the studio shows, and keep that choice in the address. */
 
-import { fetchPrompt, fetchReadings, fetchSetPage, Unreachable } from "../api.js";
+import { fetchBuildUp, fetchPrompt, fetchReadings, fetchSetPage, Unreachable } from "../api.js";
 import { notice } from "../elements.js";
 import { _ } from "../i18n.js";
 import { onShortcut } from "../keys.js";
@@ -8,37 +8,51 @@ import { worstVerdict } from "../result.js";
 import { Studio } from "../studio.js";
 import { forgetVoice } from "../voice.js";
 import { WordList } from "../word-list.js";
+import { BuildUp } from "./build-up.js";
 import { HandsFree } from "./hands-free.js";
+import { OtherReadings } from "./other-readings.js";
 
 const find = (selector) => document.querySelector(selector);
 const setMenu = find("#set");
 const textBox = find("#text");
 const errorBox = find("#chooser-error");
-const FIRST_SET = setMenu.options[0].value;
+/** The set that was practised last, or else the first. */
+const USUAL_SET = setMenu.value;
+const SITE = new URL("../../../", import.meta.url);
+const PHRASE_CHARACTERS = 5; // A list with anything this long has one column.
 
 /** @type {{set?: string, item?: number, text?: string, reading?: number}} */
 let shown = {};
 /** @type {import("../types.js").SetPage} The word list, which stays while a typed word is shown. */
-let listed = { id: FIRST_SET, size: 0, first: 0, items: [] };
-/** @type {Map<string, import("../types.js").Verdict>} The latest for each word, until a reload. */
-const verdicts = new Map();
+let listed = { id: USUAL_SET, size: 0, first: 0, items: [] };
 let latestRequest = 0;
 
 const studio = new Studio(find(".studio"), {
   onOutcome({ ref }, outcome) {
     find("#forgotten").textContent = "";
     handsFree.follow(outcome);
-    if (!ref.set || outcome.status !== "scored") return;
-    verdicts.set(`${ref.set}/${ref.item}`, worstVerdict(outcome));
-    markWords();
+    if (ref.set === listed.id && outcome.status === "scored") tick(ref.item, worstVerdict(outcome));
+  },
+  onDrill: drill,
+  onCharacter(prompt, button) {
+    handsFree.stop();
+    otherReadings.toggle(prompt, button);
   },
   onStep: step,
-  onRecord: () => handsFree.wait(),
+  onRecord() {
+    handsFree.wait();
+    otherReadings.close();
+  },
   onInterrupt: () => handsFree.stop(),
 });
 const handsFree = new HandsFree(find("#hands-free"), find("#hands-free-status"), studio, () =>
   step(1),
 );
+const buildUp = new BuildUp(find("#build-up"), (prompt) => {
+  present(prompt);
+  studio.focus();
+});
+const otherReadings = new OtherReadings(find(".prompt"), choose);
 onShortcut((key) => key === "h" && find("#hands-free").click());
 const words = new WordList(find("#set-words ul"), (at) => choose(inList(listed.first + at)));
 const readings = new WordList(find("#readings ul"), (reading) => {
@@ -47,19 +61,40 @@ const readings = new WordList(find("#readings ul"), (reading) => {
 
 /** Go to a neighbouring word. A typed word has none, so hands-free practice repeats it. */
 function step(by) {
-  if (!shown.set) handsFree.begin();
-  else go(inList(shown.item + by));
+  const leavesPhrase = shown.set && by > 0 && buildUp.isAtEnd;
+  if (buildUp.isOn && !leavesPhrase) buildUp.step(by);
+  else if (!shown.set) handsFree.begin();
+  else if (shown.item + by < listed.size) go(inList(shown.item + by));
+  else location.assign(new URL(`done/${encodeURIComponent(shown.set)}`, SITE));
 }
 
-/** A word of the listed set, which starts again after its last. */
+/** A word of the listed set, whose two ends meet. */
 function inList(item) {
   return { set: listed.id, item: (item + listed.size) % listed.size };
 }
 
+/** As on the server, an unsure try leaves an earlier verdict standing. */
+function tick(item, verdict) {
+  const { ticks } = listed.progress;
+  if (verdict !== "unsure" || !ticks[item]) ticks[item] = verdict;
+  markWords();
+}
+
 function markWords() {
   for (const at of listed.items.keys()) {
-    const verdict = verdicts.get(`${listed.id}/${listed.first + at}`);
+    const verdict = listed.progress.ticks[listed.first + at];
     if (verdict) words.mark(at, verdict);
+  }
+}
+
+async function drill(prompt, syllable) {
+  const request = ++latestRequest;
+  try {
+    const steps = await fetchBuildUp(prompt, syllable);
+    if (request === latestRequest) buildUp.start(steps);
+  } catch (error) {
+    errorBox.replaceChildren(notice(error.message));
+    errorBox.scrollIntoView({ block: "nearest" });
   }
 }
 
@@ -87,12 +122,15 @@ async function choose(ref) {
 }
 
 /** All that a reference needs, fetched before anything on the page changes. */
-async function load({ set, item = listed.first, text, reading }) {
-  const setId = set ?? listed.id;
-  const isListed = setId === listed.id && listed.items[item - listed.first];
+async function load({ set, item, text, reading }) {
+  if (set && item === undefined) {
+    const page = await fetchSetPage(set);
+    return { prompt: await fetchPrompt(set, page.progress.place), prompts: [], page };
+  }
+  const isListed = set ? set === listed.id && listed.items[item - listed.first] : listed.size > 0;
   const [prompts, page] = await Promise.all([
     set ? fetchPrompt(set, item).then((prompt) => [prompt]) : fetchReadings(text),
-    isListed ? listed : fetchSetPage(setId, item),
+    isListed ? listed : fetchSetPage(set ?? listed.id, item),
   ]);
   return { prompt: prompts[reading] ?? prompts[0], prompts, page };
 }
@@ -100,6 +138,8 @@ async function load({ set, item = listed.first, text, reading }) {
 function show({ prompt, prompts, page }) {
   shown = prompt.ref;
   if (page !== listed) words.fill(page.items);
+  const hasPhrases = page.items.some(({ characters }) => characters.length >= PHRASE_CHARACTERS);
+  find("#set-words ul").classList.toggle("phrases", hasPhrases);
   listed = page;
   markWords();
   words.select(shown.set ? shown.item - page.first : -1);
@@ -107,7 +147,11 @@ function show({ prompt, prompts, page }) {
   find("#position").textContent = shown.set
     ? _("%(number)s of %(total)s", { number: shown.item + 1, total: page.size })
     : "";
-  find("#readings").hidden = prompts.length < 2;
+  // In a phrase the character is tapped instead, which a number cannot be.
+  const { characters, syllables, words: inPhrase } = prompt.target;
+  const isTapped = inPhrase.length > 1 && syllables.every(({ place }) => place !== null);
+  find("#readings").hidden = prompts.length < 2 || isTapped;
+  find("#reading-tip").hidden = !shown.text || !characters || !isTapped;
   readings.fill(differences(prompts.map(({ target }) => target.syllables)));
   readings.select(shown.reading ?? -1);
   if (![...setMenu.options].some(({ value }) => value === page.id)) {
@@ -118,8 +162,14 @@ function show({ prompt, prompts, page }) {
   textBox.removeAttribute("aria-invalid");
   errorBox.replaceChildren();
   history.replaceState(null, "", `?${new URLSearchParams(shown)}`);
-  studio.show(prompt, { steps: Boolean(shown.set) });
   find("#hands-free").disabled = false;
+  buildUp.stop();
+  present(prompt);
+}
+
+function present(prompt) {
+  otherReadings.close();
+  studio.show(prompt, { steps: Boolean(shown.set) || buildUp.isOn });
   handsFree.begin();
 }
 
@@ -132,12 +182,15 @@ function differences(spellings) {
   });
 }
 
-/** The word in the address, or else the first word of the first set. */
+/** The word in the address, or else the learner's place. */
 async function start() {
   const address = Object.fromEntries(new URLSearchParams(location.search));
-  if ((address.set || address.text) && (await go({ item: 0, ...address }))) return;
+  if ((address.set || address.text) && (await go(address))) {
+    find(".chart-frame").scrollIntoView({ block: "nearest" });
+    return;
+  }
   const complaint = [...errorBox.children];
-  if (await go({ set: FIRST_SET, item: 0 })) errorBox.replaceChildren(...complaint);
+  if (await go({ set: USUAL_SET })) errorBox.replaceChildren(...complaint);
 }
 
 // Arrow keys change a closed menu at once, so only a pointer's choice moves the focus on.
@@ -147,7 +200,7 @@ for (const type of ["pointerdown", "keydown"]) {
     pointing = type === "pointerdown";
   });
 }
-setMenu.addEventListener("change", () => (pointing ? choose : go)({ set: setMenu.value, item: 0 }));
+setMenu.addEventListener("change", () => (pointing ? choose : go)({ set: setMenu.value }));
 
 find("#lookup").addEventListener("submit", (event) => {
   event.preventDefault();

@@ -58,6 +58,14 @@ RULES = [
     Rule("GET /api/sets/list-{list}", "learner", refusal=422),
     Rule("GET /api/sets/list-{list}/0", "learner", refusal=422),
     Rule("GET /api/sets/sitting-{mock_test}/0", "learner", refusal=422),
+    *(
+        rule
+        for path in ("build-up", "other-readings")
+        for rule in (
+            Rule(f"GET /api/{path}?syllable=0&prompt={json.dumps(TYPED)}", EVERYONE),
+            Rule(f"GET /api/{path}?syllable=0&prompt={json.dumps(LISTED)}", "learner", refusal=422),
+        )
+    ),
     Rule("POST /api/attempts", EVERYONE, upload(TYPED)),
     Rule("POST /api/attempts", "learner", upload(LISTED), refusal=422),
     Rule("GET /api/attempts/{own_attempt}/audio", "learner"),

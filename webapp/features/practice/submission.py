@@ -95,5 +95,9 @@ class Submission:
             drill_session if drill_session and not drill_session.closed_at else None
         )
         occasion = work.assignment if work else attempt.drill_session
-        if attempt.status == "scored" and not (occasion and occasion.withholds):
+        if attempt.status != "scored" or (occasion and occasion.withholds):
+            return
+        if "fragment" in self.prompt.ref:
+            attempt.counted = True
+        else:
             review.count(attempt)

@@ -1,6 +1,5 @@
 """The sounds that a page asks for, and the administrator's page for installing voices."""
 
-import json
 import math
 from typing import Any
 
@@ -11,7 +10,7 @@ from sqlalchemy import select
 from webapp.accounts.identity import role_required, visitor
 from webapp.audio.decoding import decode
 from webapp.audio.pcm import to_base64
-from webapp.drills.prompt import Prompt, find_prompt
+from webapp.drills.prompt import prompt_in
 from webapp.drills.sources import is_withheld
 from webapp.features.voices import installing
 from webapp.features.voices.models import model_recording
@@ -42,7 +41,7 @@ def init_app(app: Flask) -> None:
 def voices() -> dict[str, Any]:
     """The model for a prompt."""
     slow = request.args.get("speed") == "slow"
-    found = model_recording(_prompt(request.args["prompt"]), voice=_asked_range(), slow=slow)
+    found = model_recording(prompt_in(request.args["prompt"]), voice=_asked_range(), slow=slow)
     about = {"kind": found.kind, "credit": found.credit, "times_s": found.times_s}
     return {"recording": about | {"pcm": to_base64(found.samples)}}
 
@@ -51,7 +50,7 @@ def voices() -> dict[str, Any]:
 def correction() -> dict[str, Any]:
     """A recording with the target's pitch and length. Nothing is stored."""
     with uploaded_file("audio") as file:
-        prompt = _prompt(request.form["prompt"])
+        prompt = prompt_in(request.form["prompt"])
         samples = decode(file)
     if is_withheld(prompt.ref):
         abort(403)
@@ -102,11 +101,3 @@ def _asked_range() -> VoiceProfile:
     return VoiceProfile(
         within("centre_st", *CENTRES_ST), within("span_st", MIN_SPAN_ST, MAX_SPAN_ST)
     )
-
-
-def _prompt(text: str) -> Prompt:
-    try:
-        ref = json.loads(text)
-    except ValueError, RecursionError:
-        abort(400)
-    return find_prompt(ref)
