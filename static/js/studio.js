@@ -114,7 +114,7 @@ export class Studio {
     this.#clear();
     this.#showState("idle");
     const obstacle = microphoneObstacle();
-    if (obstacle) this.#notify(orUpload(obstacle));
+    if (obstacle) this.#notify(this.#orUpload(obstacle));
   }
 
   /**
@@ -385,6 +385,11 @@ export class Studio {
     this.#listeners.onOutcome?.(this.#prompt, outcome);
   }
 
+  /** A test takes no files. @param {string} trouble */
+  #orUpload(trouble) {
+    return this.#parts.upload.hidden ? trouble : _("%(trouble)s Or upload a file.", { trouble });
+  }
+
   /** @param {Error} error */
   #showError(error) {
     const held = {
@@ -395,13 +400,11 @@ export class Studio {
       ],
     };
     this.#listeners.onInterrupt?.();
-    const text = error instanceof MicrophoneError ? orUpload(error.message) : error.message;
+    const text = error instanceof MicrophoneError ? this.#orUpload(error.message) : error.message;
     this.#notify(text, this.#recorder.state === "holding" ? held : {});
     this.#reveal(this.#parts.feedback);
   }
 }
-
-const orUpload = (trouble) => _("%(trouble)s Or upload a file.", { trouble });
 
 const spokenFrom = (syllables) => Math.max(syllables[0]?.start - REPLAY_MARGIN_S, 0);
 

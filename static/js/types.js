@@ -34,6 +34,7 @@
  * @typedef {object} SetPage
  * @property {string} id
  * @property {string} title
+ * @property {boolean} is_dialogue
  * @property {number} size
  * @property {number} first
  * @property {Word[]} items

@@ -33,9 +33,3 @@ export const toLevel = (voice, hz) => {
   const fromCentreSt = 12 * Math.log2(hz / SCALE.reference_hz) - voice.centre_st;
   return SCALE.middle_level + (SCALE.span_levels * fromCentreSt) / voice.span_st;
 };
-
-/** @type {(voice: VoiceProfile, level: number) => number} */
-export const toHz = (voice, level) => {
-  const fromCentreSt = ((level - SCALE.middle_level) * voice.span_st) / SCALE.span_levels;
-  return SCALE.reference_hz * 2 ** ((voice.centre_st + fromCentreSt) / 12);
-};

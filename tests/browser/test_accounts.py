@@ -76,7 +76,7 @@ def test_a_pasted_list_is_mended_practised_and_reviewed(new_page, server, say, c
     page.get_by_label("Remove 咖啡").check()
     page.get_by_role("button", name="Use dōng xī 东西").click()
     press(page, "Save and practise")
-    expect(page.locator("#set-words .pinyin")).to_have_text(["mā ma", "dōng xī"])
+    expect(page.locator("#set-words .pinyin")).to_have_text(["māma", "dōngxī"])
     say(clip("ma1 ma5"))
     record(page, "妈妈")
 

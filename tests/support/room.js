@@ -42,7 +42,7 @@
   };
 
   window.wakeLocks = 0;
-  navigator.wakeLock.request = async () => {
+  (navigator.wakeLock ?? {}).request = async () => {
     window.wakeLocks++;
     return { release: () => window.wakeLocks-- };
   };

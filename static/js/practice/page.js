@@ -65,8 +65,10 @@ function step(by) {
   if (buildUp.isOn && !leavesPhrase) buildUp.step(by);
   else if (!shown.set) handsFree.begin();
   else if (shown.item + by < listed.size) go(inList(shown.item + by));
-  else location.assign(new URL(`done/${encodeURIComponent(shown.set)}`, SITE));
+  else location.assign(aboutSet("done", shown.set));
 }
+
+const aboutSet = (page, id) => new URL(`${page}/${encodeURIComponent(id)}`, SITE);
 
 /** A word of the listed set, whose two ends meet. */
 function inList(item) {
@@ -143,6 +145,8 @@ function show({ prompt, prompts, page }) {
   listed = page;
   markWords();
   words.select(shown.set ? shown.item - page.first : -1);
+  find("#as-dialogue").hidden = !shown.set || !page.is_dialogue;
+  find("#as-dialogue a").href = aboutSet("dialogues", page.id);
   find("#pages").hidden = page.items.length === page.size;
   find("#position").textContent = shown.set
     ? _("%(number)s of %(total)s", { number: shown.item + 1, total: page.size })

@@ -94,7 +94,7 @@ class Submission:
         attempt.drill_session = (
             drill_session if drill_session and not drill_session.closed_at else None
         )
-        occasion = work.assignment if work else attempt.drill_session
+        occasion = work or attempt.drill_session
         if attempt.status != "scored" or (occasion and occasion.withholds):
             return
         if "fragment" in self.prompt.ref:

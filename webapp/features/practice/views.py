@@ -64,6 +64,7 @@ def set_items(set_id: str) -> dict[str, Any]:
     return {
         "id": drill_set.id,
         "title": shown_title(drill_set),
+        "is_dialogue": drill_set.is_dialogue,
         "size": len(drill_set.items),
         "first": first,
         "items": [headword(target) for target in targets],
