@@ -25,19 +25,26 @@ def add(source: str | None, credit: str, data: Path | None) -> None:
     """Install recordings. Run it again to carry on after an interruption.
 
     FOLDER holds files named like 妈妈.mp3 or ma1.mp3. URL is a copy of the audio-cmn collection.
-    With neither, that collection is downloaded from GitHub.
+    With neither, that collection is downloaded from GitHub, commonest words first. The download
+    pauses whenever the server asks it to.
     """
     from tqdm import tqdm
 
     from webapp.features.voices.installing import claim, install
     from webapp.features.voices.sources import DEFAULT_ADDRESS, open_source
+    from webapp.features.voices.tables import Voice
 
     with _site(data):
         opened = open_source(DEFAULT_ADDRESS if source is None else source, credit)
         voice = claim(opened)
         click.echo(f"Installing from {voice.address}\nCredit: {voice.credit}")
-        with tqdm(total=len(opened.files), unit=" names", mininterval=0.5) as bar:
-            unusable = install(voice, opened, lambda so_far: bar.update(so_far.tried - bar.n))
+        with tqdm(unit=" names", mininterval=0.5) as bar:
+
+            def show(so_far: Voice) -> None:
+                bar.total = so_far.total
+                bar.update(so_far.tried - bar.n)
+
+            unusable = install(voice, opened, show)
         if unusable:
             named = ", ".join(unusable[:MOST_NAMED]) + "…" * (len(unusable) > MOST_NAMED)
             click.echo(f"Left out as damaged, not audio or too long: {named}", err=True)
@@ -56,7 +63,7 @@ def list_voices(data: Path | None) -> None:
     with _site(data):
         found = db.session.scalars(select(Voice).order_by(Voice.added_at)).all()
         for voice in found:
-            state = "" if voice.tried >= voice.total else " (unfinished)"
+            state = "" if 0 < voice.total <= voice.tried else " (unfinished)"
             click.echo(f"{voice.address}\n  {voice.installed} recordings{state}; {voice.credit}")
         if not found:
             click.echo("No voices are installed. `tonetrace voices add` installs some.")

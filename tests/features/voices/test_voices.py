@@ -2,10 +2,13 @@
 
 import base64
 import json
+import shutil
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from io import BytesIO
+from pathlib import Path
 from threading import Thread
+from types import SimpleNamespace
 from urllib.parse import unquote
 
 import numpy as np
@@ -22,9 +25,8 @@ from webapp.audio.pcm import from_pcm
 from webapp.audio.pitch import to_semitones, track_pitch
 from webapp.commands.voices import voices
 from webapp.drills.tables import Attempt
-from webapp.features.voices import sources
+from webapp.features.voices import installing, sources
 from webapp.features.voices.installing import claim, install
-from webapp.mandarin.lexicon import Word
 from webapp.mandarin.target import parse_target
 from webapp.messages import InputError
 from webapp.scoring.scorer import score
@@ -58,24 +60,49 @@ def pitch_st(recording):
     return np.nanmedian(to_semitones(track_pitch(recording["samples"]).f0_hz))
 
 
+class Clock:
+    """Time that passes only in sleep."""
+
+    now = 0
+
+    def monotonic(self):
+        return self.now
+
+    def sleep(self, seconds):
+        self.now += seconds
+
+
 @pytest.fixture
 def mirror(tmp_path, monkeypatch):
-    """A web copy of a tiny collection, which refuses the names in `.broken`."""
-    monkeypatch.setattr(sources, "SPELLINGS", {"ma", "ba"})
-    monkeypatch.setattr(sources, "lexicon", TinyLexicon)
-    names = ["syllabs/cmn-ba1.mp3", "syllabs/cmn-ma3.mp3", "hsk/cmn-妈妈.mp3"]
-    root = fill(tmp_path / "mirror", {f"64k/{name}": SOUND for name in names})
+    """A web copy of a tiny collection, which answers with whatever `.refusal(name)` gives."""
+    names = [
+        "syllabs/cmn-ba1",
+        "syllabs/cmn-ma3",
+        "syllabs/cmn-ma4",
+        "hsk/cmn-鸦片",
+        "hsk/cmn-妈妈",
+    ]
+    listed = {"hsk": "鸦片\n非_不可\n妈妈\n", "syllabs": "ma3\n_hm1\nba1\nma4\nma5\n"}
+    files = {sources.INDEXES[folder]: text.encode() for folder, text in listed.items()}
+    root = fill(tmp_path / "mirror", files | {f"64k/{name}.mp3": SOUND for name in names})
 
     class Handler(SimpleHTTPRequestHandler):
         def do_GET(self):
-            server.asked.append(name := unquote(self.path).rsplit("cmn-")[-1])
-            return self.send_error(403) if name in server.broken else super().do_GET()
+            name = Path(unquote(self.path)).stem.removeprefix("cmn-")
+            if self.path.endswith(".mp3"):
+                server.asked.append(name)
+            if not (refusal := server.refusal(name)):
+                return super().do_GET()
+            self.send_response(refusal[0])
+            if len(refusal) > 1:
+                self.send_header("Retry-After", refusal[1])
+            return self.end_headers()
 
         def log_message(self, *_):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=root)) as server:
-        server.asked, server.broken = [], set()
+        server.root, server.asked, server.refusal = root, [], lambda _name: None
         server.url = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setattr(sources, "DEFAULT_ADDRESS", server.url)
         Thread(target=server.serve_forever, args=[0.01]).start()
@@ -83,25 +110,66 @@ def mirror(tmp_path, monkeypatch):
         server.shutdown()
 
 
-class TinyLexicon:
-    everyday_words = staticmethod(lambda: [Word("妈妈", "ma1 ma5")])
-    listed = staticmethod(lambda: {"爸爸": []})
+@pytest.fixture
+def clock(monkeypatch):
+    """One download at a time, on a clock that makes nobody wait."""
+    clock = Clock()
+    for module in (sources, installing):
+        monkeypatch.setattr(module, "time", clock)
+    monkeypatch.setattr(installing, "DOWNLOADS_AT_ONCE", 1)
+    return clock
+
+
+def test_only_listed_files_are_asked_for_and_the_commonest_first(mirror, clock):
+    assert "Recordings installed: 5" in run("add").output
+    assert sorted(mirror.asked) == ["ba1", "ma3", "ma4", "妈妈", "鸦片"]
+    assert mirror.asked.index("妈妈") < mirror.asked.index("ma4") < mirror.asked.index("鸦片")
+
+
+def test_a_copy_of_one_folder_is_asked_for_our_own_words(mirror, monkeypatch):
+    shutil.rmtree(mirror.root / "lists")
+    monkeypatch.setattr(sources, "SPELLINGS", {"ma"})
+    tiny = SimpleNamespace(listed=lambda: ["妈妈", "爸爸"], everyday_words=list)
+    monkeypatch.setattr(sources, "lexicon", tiny)
+    assert "Recordings installed: 3" in run("add", f"{mirror.url}/64k").output
+
+
+@pytest.mark.parametrize(
+    ("refusal", "refused", "waited_s"),
+    [
+        ((429, "300"), 1, 300),
+        ((403, "300"), 1, 300),
+        ((503,), 3, 60 + 120 + 240),
+        ((429, "?"), 3, 420),
+    ],
+)
+def test_the_download_waits_as_the_server_says(mirror, clock, refusal, refused, waited_s):
+    mirror.refusal = lambda _name: len(mirror.asked) > 2 and clock.now < 300 and refusal
+    assert "Recordings installed: 5" in run("add").output
+    assert (len(mirror.asked), clock.now) == (5 + refused, waited_s)
+
+
+@pytest.mark.parametrize("refusal", [(429,), (429, "86400")])
+def test_a_server_that_never_relents_is_given_up_on(mirror, clock, refusal):
+    mirror.refusal = lambda _name: refusal
+    assert "keeps asking for a pause" in run("add").output
+    assert "(unfinished)" in run("list").output
 
 
 def test_a_download_that_fails_carries_on_from_where_it_stopped(mirror):
-    mirror.broken.add("ma3.mp3")
+    mirror.refusal = lambda name: name == "鸦片" and (403,)
     failed = run("add")
     assert failed.exit_code == 1
-    assert "cmn-ma3.mp3 could not be fetched (403)" in failed.output
-    assert "1 recordings (unfinished)" in run("list").output
+    assert "cmn-鸦片.mp3 could not be fetched (403)" in failed.output
+    assert "4 recordings (unfinished)" in run("list").output
 
-    mirror.broken.clear()
+    mirror.refusal = lambda _name: None
     mirror.asked.clear()
     finished = run("add", mirror.url + "/")
-    assert "Recordings installed: 3" in finished.output
+    assert "Recordings installed: 5" in finished.output
     assert "Yue Tan" in finished.output
-    assert "10/10" in finished.output
-    assert sorted(mirror.asked) == ["ma3.mp3", "ma4.mp3", "妈妈.mp3", "爸爸.mp3"]
+    assert "5/5" in finished.output
+    assert mirror.asked == ["鸦片"]
 
 
 def test_a_second_run_takes_over_from_one_that_is_stuck(app, tmp_path):
@@ -117,7 +185,7 @@ def test_a_second_run_takes_over_from_one_that_is_stuck(app, tmp_path):
 
 
 def test_a_source_with_nothing_in_it_is_named(mirror, tmp_path):
-    assert "No usable recordings" in run("add", mirror.url + "/elsewhere").output
+    assert "No usable recordings" in run("add", mirror.url + "/24k-abr").output
     assert "no folder" in run("add", tmp_path / "missing").output
     assert "no recordings named like" in run("add", fill(tmp_path / "a", {"x.txt": b""})).output
 
@@ -125,7 +193,7 @@ def test_a_source_with_nothing_in_it_is_named(mirror, tmp_path):
 def test_a_folder_is_read_as_people_name_files_and_can_be_removed(tmp_path):
     names = ["媽媽.WAV", "deep/Ma\u030c.wav", "ni3 hao3.m4a", "._ma1.wav", "holiday.wav"]
     folder = fill(tmp_path / "Ms Lin", dict.fromkeys(names, SOUND) | {"ba1.mp3": b"not audio"})
-    assert set(sources.open_source(str(folder)).files) == {"妈妈", "ma3", "ni3hao3", "ba1"}
+    assert set(sources.open_source(str(folder)).list_files()) == {"妈妈", "ma3", "ni3hao3", "ba1"}
     output = run("add", folder).output
     assert "Recordings installed: 3" in output
     assert "too long: ba1" in output
@@ -209,7 +277,7 @@ def test_the_administrators_button_installs_a_voice_for_learners(
         page.goto("/settings")
         page.get_by_role("link", name="Native voices").click()
         page.get_by_role("button", name="Install native voices").click()
-        expect(page.get_by_text("Recordings installed: 4")).to_be_visible()
+        expect(page.get_by_text("Recordings installed: 5")).to_be_visible()
         expect(page.get_by_role("progressbar")).to_have_count(0)
         check_page(page)
         page.goto("/?text=骂")

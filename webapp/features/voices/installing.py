@@ -10,7 +10,7 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm.exc import StaleDataError
 
 from webapp.audio.decoding import decode
-from webapp.features.voices.sources import Source
+from webapp.features.voices.sources import AskedToWaitError, Files, Source
 from webapp.features.voices.tables import NativeRecording, Voice
 from webapp.messages import N_, InputError
 from webapp.server.background import start_job
@@ -22,6 +22,7 @@ from webapp.web.transactions import after_commit, commit
 DOWNLOADS_AT_ONCE = 6
 SAVE_EVERY_S = 0.5
 BATCH = 60
+HEARTBEAT_S = 10  # While waiting, show that the installation is alive, and see if it is still ours.
 LONGEST_RECORDING_S = 10
 
 
@@ -42,14 +43,27 @@ def claim(source: Source) -> Voice:
 def install(voice: Voice, source: Source, report: Callable[[Voice], None]) -> list[str]:
     """Add what a claimed voice lacks, and return the names of files that were not usable audio."""
     _save(commit)
-    done = set(db.session.scalars(select(NativeRecording.name).filter_by(voice_id=voice.id)))
-    wanted = [name for name in source.files if name not in done]
-    voice.total, voice.tried = len(source.files), len(source.files) - len(wanted)
     unusable = []
     saved_at = 0.0
+
+    def save() -> None:
+        nonlocal saved_at
+        saved_at, voice.working_at = time.monotonic(), now()
+        _save(commit)
+        report(voice)
+
+    def wait(until: float) -> None:
+        while (left_s := until - time.monotonic()) > 0:
+            save()
+            time.sleep(min(left_s, HEARTBEAT_S))
+
     db.session.autoflush = False  # Hold no write lock while waiting for a download.
     try:
-        for name, audio, usable in _fetched(source, wanted):
+        files = _listed(source, wait)
+        done = set(db.session.scalars(select(NativeRecording.name).filter_by(voice_id=voice.id)))
+        wanted = [name for name in files if name not in done]
+        voice.total, voice.tried = len(files), len(files) - len(wanted)
+        for name, audio, usable in _fetched(files, wanted, wait):
             kept = audio if usable else None
             db.session.add(NativeRecording(name=name, voice_id=voice.id, audio=kept))
             voice.tried += 1
@@ -57,9 +71,7 @@ def install(voice: Voice, source: Source, report: Callable[[Voice], None]) -> li
             if audio is not None and not usable:
                 unusable.append(name)
             if time.monotonic() - saved_at > SAVE_EVERY_S:
-                saved_at, voice.working_at = time.monotonic(), now()
-                _save(commit)
-                report(voice)
+                save()
         if not voice.installed:
             raise InputError(
                 N_("No usable recordings were found at %(address)s."), address=source.address
@@ -96,16 +108,36 @@ def _save(how: Callable[[], None]) -> None:
         ) from error
 
 
-def _fetched(source: Source, names: list[str]) -> Iterator[tuple[str, bytes | None, bool]]:
+def _listed(source: Source, wait: Callable[[float], None]) -> Files:
+    while True:
+        try:
+            return source.list_files()
+        except AskedToWaitError as asked:
+            wait(asked.until)
+
+
+def _fetched(
+    files: Files, names: list[str], wait: Callable[[float], None]
+) -> Iterator[tuple[str, bytes | None, bool]]:
     """Each name with its file, and whether that is audio. Only a batch is in memory at once."""
 
-    def fetch(name: str) -> tuple[str, bytes | None, bool]:
-        audio = source.files[name]()
+    def fetch(name: str) -> tuple[str, bytes | None, bool] | AskedToWaitError:
+        try:
+            audio = files[name]()
+        except AskedToWaitError as asked:
+            return asked
         return name, audio, audio is not None and _is_audio(audio)
 
     with ThreadPoolExecutor(DOWNLOADS_AT_ONCE) as pool:
-        for start in range(0, len(names), BATCH):
-            yield from pool.map(fetch, names[start : start + BATCH])
+        while names:
+            batch, put_off = names[:BATCH], {}
+            for name, outcome in zip(batch, pool.map(fetch, batch), strict=True):
+                if isinstance(outcome, AskedToWaitError):
+                    put_off[name] = outcome.until
+                else:
+                    yield outcome
+            wait(max(put_off.values(), default=0))
+            names = [*put_off, *names[BATCH:]]
 
 
 def _is_audio(audio: bytes) -> bool:

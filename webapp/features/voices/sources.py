@@ -1,18 +1,23 @@
 """Where native recordings come from: a folder, or a web copy of the audio-cmn collection."""
 
 import re
+import time
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from http import HTTPStatus
 from pathlib import Path
+from threading import Lock
+from urllib.parse import urlsplit
 
 import requests
 from requests.adapters import HTTPAdapter
 from urllib3 import Retry
+from urllib3.exceptions import InvalidHeader
 
 from webapp.mandarin import hanzi, lexicon
-from webapp.mandarin.pinyin import FULL_TONES, SPELLINGS, read_pinyin
+from webapp.mandarin.pinyin import FULL_TONES, NEUTRAL, SPELLINGS, read_pinyin
 from webapp.messages import N_, InputError
 
 DEFAULT_ADDRESS = (
@@ -23,22 +28,45 @@ QUALITY = "64k"
 SUFFIXES = {".wav", ".mp3", ".m4a", ".webm", ".ogg", ".opus", ".flac", ".amr"}
 MAX_FILE_BYTES = 5_000_000
 TIMEOUT_S = 20
-RETRIES = Retry(total=3, backoff_factor=0.5, status_forcelist=(429, 502, 503), retry_after_max=60)
+# The collection's own lists of what it has, by the folder that holds the files.
+INDEXES = {
+    "hsk": "lists/cmn-audios_words.txt",
+    "syllabs": "lists/pin1yin1-syllables-all-by-tones.txt",
+}
+# For a passing fault. A request to wait is not slept through here, but stops every download.
+RETRIES = Retry(
+    3, backoff_factor=0.5, status_forcelist=(502, 504), respect_retry_after_header=False
+)
+FIRST_WAIT_S = 60  # When the server does not say how long. It doubles with each refusal in a row.
+MOST_WAITS = 6  # In a row: with no time given, that is about an hour in all.
+LONGEST_WAIT_S = 2 * 3600
+
+# For each word or numbered pinyin, a function that reads its file, if there is one.
+type Files = dict[str, Callable[[], bytes | None]]
+
+
+class AskedToWaitError(Exception):
+    """The server wants no request before `until`, on the clock of `time.monotonic`."""
+
+    def __init__(self, until: float) -> None:
+        self.until = until
 
 
 @dataclass(frozen=True)
 class Source:
-    """`files` maps a word or numbered pinyin to a function that reads its file, if there is one."""
+    """Recordings to install. Listing or reading them may raise `AskedToWaitError`."""
 
     address: str
     credit: str
-    files: dict[str, Callable[[], bytes | None]]
+    list_files: Callable[[], Files]
 
 
 def open_source(address: str, credit: str = "") -> Source:
-    """List what a folder or a web address may hold. No recording is read yet."""
+    """The source at a folder or a web address. Nothing is fetched yet."""
     if re.match("https?://", address, re.IGNORECASE):
-        return _web_source(address.rstrip("/"), credit or AUDIO_CMN_CREDIT)
+        address = address.rstrip("/")
+        files = partial(_web_files, address, _Server(address))
+        return Source(address, credit or AUDIO_CMN_CREDIT, files)
     return _folder_source(Path(address).expanduser().resolve(), credit)
 
 
@@ -49,7 +77,7 @@ def _folder_source(folder: Path, credit: str) -> Source:
     paths = {
         name: path
         for path in sorted(inner.rglob("*"))
-        if path.suffix.lower() in SUFFIXES and path.is_file() and (name := _name_of(path))
+        if path.suffix.lower() in SUFFIXES and path.is_file() and (name := _name_of(path.stem))
     }
     if not paths:
         raise InputError(
@@ -57,13 +85,13 @@ def _folder_source(folder: Path, credit: str) -> Source:
         )
     if all(path.name.startswith("cmn-") for path in paths.values()):
         credit = credit or AUDIO_CMN_CREDIT
-    files = {name: partial(_read, path) for name, path in paths.items()}
-    return Source(str(folder), credit or folder.name, dict(files))
+    files: Files = {name: partial(_read, path) for name, path in paths.items()}
+    return Source(str(folder), credit or folder.name, lambda: files)
 
 
-def _name_of(path: Path) -> str:
+def _name_of(stem: str) -> str:
     """Simplified characters, or pinyin with numbers and no spaces; nothing for another name."""
-    stem = unicodedata.normalize("NFC", path.stem).strip().removeprefix("cmn-")
+    stem = unicodedata.normalize("NFC", stem).strip().removeprefix("cmn-")
     if stem.startswith((".", "_")):
         return ""
     if not hanzi.CHARACTER.sub("", stem):
@@ -83,36 +111,87 @@ def _read(path: Path) -> bytes | None:
         ) from error
 
 
-def _web_source(address: str, credit: str) -> Source:
-    """A plain file server has no index, so ask for our own words, the easiest first."""
-    base = address if re.search(r"/\d+k(-abr)?\Z", address) else f"{address}/{QUALITY}"
-    session = requests.Session()
-    session.mount(base, HTTPAdapter(max_retries=RETRIES))
-    syllables = [f"{spelling}{tone}" for spelling in sorted(SPELLINGS) for tone in FULL_TONES]
-    words = [*(word.simplified for word in lexicon.everyday_words()), *lexicon.listed()]
-    files = {
-        name: partial(_download, session, f"{base}/{folder}/cmn-{name}.mp3")
-        for folder, names in (("syllabs", syllables), ("hsk", words))
-        for name in names
+def _web_files(address: str, server: _Server) -> Files:
+    """The files that the collection lists, the commonest first.
+
+    A copy that has left the lists behind is asked for our own words and syllables.
+    """
+    root = re.sub(r"/\d+k(-abr)?\Z", "", address)
+    quality = address.removeprefix(f"{root}/") if root != address else QUALITY
+    own = {
+        "hsk": list(lexicon.listed()),
+        "syllabs": [f"{spelling}{tone}" for spelling in sorted(SPELLINGS) for tone in FULL_TONES],
     }
-    return Source(address, credit, dict(files))
+    files: Files = {}
+    for folder, index in INDEXES.items():
+        listing = server.get(f"{root}/{index}")
+        stems = own[folder] if listing is None else listing.decode("utf-8-sig", "replace").split()
+        for stem in stems:
+            # The list still has the lone neutral syllables, whose files were withdrawn.
+            if (name := _name_of(stem)) and not name.endswith(str(NEUTRAL)):
+                files[name] = partial(server.get, f"{root}/{quality}/{folder}/cmn-{stem}.mp3")
+    commonest = (
+        name
+        for word in lexicon.everyday_words()
+        for name in (word.simplified, *word.reading.split())
+    )
+    return {name: files[name] for name in commonest if name in files} | files
 
 
-def _download(session: requests.Session, url: str) -> bytes | None:
-    try:
-        with session.get(url, timeout=TIMEOUT_S, stream=True) as response:
-            content = bytearray()
-            for chunk in response.iter_content(65_536):
-                content += chunk
-                if len(content) > MAX_FILE_BYTES:
+class _Server:
+    """A web server that several threads ask. Once it tells one of them to wait, they all do."""
+
+    def __init__(self, address: str) -> None:
+        self._session = requests.Session()
+        self._session.mount(f"{urlsplit(address).scheme}://", HTTPAdapter(max_retries=RETRIES))
+        self._lock = Lock()
+        self._until = 0.0
+        self._waits = 0
+
+    def get(self, url: str) -> bytes | None:
+        """The file, or None if it is missing or too large."""
+        if time.monotonic() < self._until:
+            raise AskedToWaitError(self._until)
+        try:
+            with self._session.get(url, timeout=TIMEOUT_S, stream=True) as response:
+                if _asks_to_wait(response):
+                    raise AskedToWaitError(self._end_of_wait(response))
+                self._waits = 0
+                content = bytearray()
+                for chunk in response.iter_content(65_536):
+                    content += chunk
+                    if len(content) > MAX_FILE_BYTES:
+                        return None
+                if response.status_code == HTTPStatus.NOT_FOUND:
                     return None
-            if response.status_code == requests.codes.not_found:
-                return None
-            response.raise_for_status()
-            return bytes(content)
-    except requests.RequestException as error:
-        raise InputError(
-            N_("%(url)s could not be fetched (%(cause)s). Try again to carry on from here."),
-            url=url,
-            cause=type(error).__name__ if error.response is None else error.response.status_code,
-        ) from error
+                response.raise_for_status()
+                return bytes(content)
+        except requests.RequestException as error:
+            raise InputError(
+                N_("%(url)s could not be fetched (%(cause)s). Try again to carry on from here."),
+                url=url,
+                cause=type(error).__name__
+                if error.response is None
+                else error.response.status_code,
+            ) from error
+
+    def _end_of_wait(self, response: requests.Response) -> float:
+        with self._lock:
+            # Requests that were already on their way are refused too, and are the same wait.
+            self._waits += time.monotonic() >= self._until
+            try:
+                seconds = Retry().parse_retry_after(response.headers["Retry-After"])
+            except KeyError, InvalidHeader:
+                seconds = FIRST_WAIT_S * 2 ** max(self._waits - 1, 0)
+            if self._waits > MOST_WAITS or seconds > LONGEST_WAIT_S:
+                raise InputError(
+                    N_("The server keeps asking for a pause. Try later to carry on from here.")
+                )
+            self._until = max(self._until, time.monotonic() + max(seconds, 1))
+            return self._until
+
+
+def _asks_to_wait(response: requests.Response) -> bool:
+    """GitHub also refuses with 403 when it limits a client, and then says for how long."""
+    is_busy = response.status_code in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
+    return is_busy or (not response.ok and "Retry-After" in response.headers)
