@@ -13,7 +13,8 @@ KINDS = {
     "common words beat a rare one": """
         车到了 che1 dao4 le5 | 他们都会唱 ta1 men5 dou1 hui4 chang4 | 三个人 san1 ge5 ren2 |
         他穿着大衣 ta1 chuan1 zhe5 da4 yi1 | 个人问题 ge4 ren2 wen4 ti2 |
-        他的确来了 ta1 di2 que4 lai2 le5
+        他的确来了 ta1 di2 que4 lai2 le5 | 看中文书 kan4 zhong1 wen2 shu1 |
+        我看中了它 wo3 kan4 zhong4 le5 ta1
     """,
     "neighbours choose the reading": """
         明天得上班 ming2 tian1 dei3 shang4 ban1 | 他得了奖 ta1 de2 le5 jiang3 |
@@ -149,6 +150,7 @@ def test_traditional_text_is_kept_as_typed(typed):
 
 
 def test_the_reading_chooses_the_traditional_form():
+    assert parse_target("T恤").traditional == "T恤"
     assert [parse_target(f"干 {said}").traditional for said in ("gān", "gàn")] == ["乾", "幹"]
 
 

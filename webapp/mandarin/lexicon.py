@@ -10,7 +10,7 @@ from typing import NamedTuple
 from webapp.mandarin import cedict
 
 # Characters off the official HSK list whose usual traditional form has not the most senses.
-_USUAL_FORMS = {"冬": "冬", "伙": "伙", "须": "須", "痒": "癢", "剃": "剃"}
+_USUAL_FORMS = {"冬": "冬", "伙": "伙", "须": "須", "痒": "癢", "剃": "剃", "恤": "恤"}
 
 
 class Listed(NamedTuple):

@@ -158,9 +158,17 @@ def _rejoined(words: list[str]) -> list[str]:
             whole[-1] = both
         elif len(word) == 1 and len(both) <= 3 and _ends_in_direction(both):
             whole[-1:] = filter(None, [both[:-2], both[-2:]])  # 先|进去, not 先进|去
+        elif len(word) == 2 and len(both) == 4 and _splits_easy_word(both):
+            whole[-1:] = both[0], both[1:3], both[3]
         else:
             whole.append(word)
     return whole
+
+
+def _splits_easy_word(text: str) -> bool:
+    """Whether two rare words lie over three easy ones, as 看中|文书 does over 看|中文|书."""
+    easy, rare = (text[0], text[1:3], text[3]), (text[:2], text[2:])
+    return all(map(_is_easy, easy)) and not any(map(_is_easy, rare))
 
 
 def _ends_in_direction(text: str) -> bool:
