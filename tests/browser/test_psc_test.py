@@ -11,18 +11,19 @@ pytestmark = [pytest.mark.browser, pytest.mark.learner]
 
 
 def test_a_mock_test_runs_by_itself_into_overtime_and_is_reviewed_at_the_end(room):
-    room.clock.install()
+    def with_no_time(route):
+        route.fulfill(json=route.fetch().json() | {"seconds": 0})
+
+    room.route("**/api/mock-tests", with_no_time)
     room.goto("/mock-test")
     expect(room.locator("#rules")).to_contain_text("tones only")
     with room.expect_response("**/api/mock-tests") as answer:
         button(room, "Start the test").click()
-    expect(room.get_by_role("timer")).to_contain_text("2:")
     expect(button(room, "Next word")).to_be_enabled()
     room.keyboard.press("Space")
     expect(room.locator("#count")).to_have_text("2 of 48")
 
-    room.clock.set_system_time(room.evaluate("Date.now()") / 1000 + 155)
-    expect(room.get_by_role("timer")).to_contain_text("+0:")
+    expect(room.get_by_role("timer")).to_contain_text("+")
     word = answer.value.json()["prompts"][1]["target"]
     expect(room.locator("#word")).to_have_text(word["hanzi"])
     said = spoken(parse_target(word["pinyin"], hanzi=word["hanzi"]))

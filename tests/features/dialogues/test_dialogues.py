@@ -4,8 +4,9 @@ import re
 
 import pytest
 
+from tests.support.school import School
 from tests.support.visitor import words
-from webapp.drills.sources import checking_withheld, finding_set
+from webapp.drills.sources import finding_set
 from webapp.mandarin.drill import MAX_DIALOGUE_LINES, DrillSet, Item
 
 
@@ -42,6 +43,14 @@ def test_a_set_without_speakers_goes_to_the_practice_page(client):
     assert '"/dialogues/dialogue-cup"' in client.get("/library/sets/dialogue-cup").text
 
 
-def test_a_test_is_not_played_as_a_dialogue(client):
-    with checking_withheld.connected_to(lambda _: True):
-        assert client.get("/dialogues/dialogue-cup").status_code == 422
+def test_an_assigned_dialogue_plays_unless_it_is_a_test(app, practise):
+    school = School(app, practise)
+    student = school.join("Mei")
+    homework = school.assign(set="dialogue-photo")
+    school.answer(student, homework, 3, "ccccw")
+    page = student.get(f"/dialogues/assignment-{homework}")
+    assert """data-ticks='{"3": "wrong"}'""" in page.text
+    assert "For your teacher, say every part" in words(page)
+
+    test = school.assign(set="dialogue-photo", mode="test", tries=1)
+    assert "This is a test" in student.get(f"/dialogues/assignment-{test}").text
