@@ -35,7 +35,7 @@ def clinician(new_page, server):
         db.engine.dispose()
     page = new_page()
     page.goto(server.url.replace("127.0.0.1", INSECURE_HOST) + invitation)
-    enter(page, f"Clinician {new_id()}")
+    enter(page, f"Dr {new_id()[:6]}")
     page.get_by_role("link", name="Add a child").click()
     page.get_by_label("Pseudonym").fill("Child A")
     page.get_by_label("Month of birth").fill("2021-03")
@@ -83,7 +83,8 @@ def test_a_child_plays_at_home_until_the_link_is_withdrawn(clinician, phone):
     press(clinician, "Give this game")
     press(clinician, "Make a home link")
     assert_usable(clinician)
-    home = phone(urlsplit(clinician.get_by_label("Home link").input_value()).path)
+    link = urlsplit(clinician.get_by_label("Home link").input_value()).path
+    home = phone(link, reduced_motion="reduce")  # Confetti is slow to draw with no graphics card.
     expect(home.get_by_role("link", name="Practice")).to_be_hidden()
     assert_usable(home)
 

@@ -78,10 +78,12 @@ export class Game {
   /** Play the word, then again slowly as a star runs along the path. Then listen. */
   async showTheWay() {
     const stillOn = this.#interrupt();
+    const isFirst = !this.#stars[this.#position]; // Later, the note holds advice.
     this.#stage.trouble(null);
     this.#stage.enter("showing", _("Listen and watch"));
     await pause(ARRIVE_MS);
     if (stillOn() && this.#card.target) {
+      this.#model.label().then((label) => stillOn() && isFirst && this.#stage.note(label));
       await this.#model.play();
       await pause(ARRIVE_MS / 2);
     }
