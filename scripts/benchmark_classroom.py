@@ -1,6 +1,6 @@
-"""Time a large class's grid, marking and exports. It fails if the grid or an export is too slow.
+"""Time a large class's grid, gradebook, marking and exports, and fail if they are too slow.
 
-python scripts/benchmark_classroom.py [--students N] [--words N]
+python scripts/benchmark_classroom.py [OPTIONS]
 """
 
 import random
@@ -11,9 +11,10 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import click
+import psutil
 from playwright.sync_api import Page, sync_playwright
 from requests import Session
-from sqlalchemy import insert, update
+from sqlalchemy import insert, select, update
 
 from scripts.benchmark_server import peak_memory_mb, seconds, signed_up
 from tests.support.harness import DESKTOP, launch_chromium, running_server, vowel
@@ -22,15 +23,15 @@ from webapp.accounts.credentials import find_account
 from webapp.app import create_app
 from webapp.audio.flac import to_flac
 from webapp.drills.tables import Attempt, Recording
-from webapp.features.classroom import roster
+from webapp.features.classroom import roster, standings
 from webapp.features.classroom.assignments import create_assignment
-from webapp.features.classroom.tables import Answer, Assignment
+from webapp.features.classroom.tables import Answer, Assignment, Standing
 from webapp.mandarin.sets import builtin_sets
 from webapp.mandarin.target import Target
 from webapp.storage.base import new_id, now
 from webapp.storage.database import db
 
-GRID_LIMIT_S = 1
+PAGE_LIMIT_S = 1
 EXPORT_LIMIT_S = 5
 REPEATS = 5
 MISS_RATE = 0.35
@@ -42,7 +43,9 @@ PAINTED = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(do
 @click.command(help=__doc__)
 @click.option("--students", default=300, show_default=True)
 @click.option("--words", default=100, show_default=True)
-def main(students: int, words: int) -> None:
+@click.option("--assignments", default=100, show_default=True)
+@click.option("--only-gradebook", is_flag=True)
+def main(students: int, words: int, assignments: int, only_gradebook: bool) -> None:
     with (
         running_server() as server,
         sync_playwright() as playwright,
@@ -53,21 +56,30 @@ def main(students: int, words: int) -> None:
         with site.app_context():
             assignment = give(students, words)
             answers = answer_all(assignment)
+            give_more(assignment, assignments - 1)
             grid = f"{server.url}assignments/{assignment.id}"
             classroom = f"{server.url}classes/{assignment.class_id}"
             rows = f"{server.url}api/assignments/{assignment.id}/rows"
             one_row = f"{rows}?student={assignment.students[0].id}"
-        print(f"{students} students, {words} words, {answers} answers\n\n{'s':<28}median  worst")
+        print(f"{students} students, {assignments} assignments, {words} words, {answers} answers")
+        print(f"\n{'s':<30}median  worst  mean CPU of the server and the browser")
 
         page = browser.new_context(**DESKTOP).new_page()
         cookie = {"name": "tonetrace", "value": teacher.cookies["tonetrace"], "url": server.url}
         page.context.add_cookies([cookie])
-        grid_s = report("grid, drawn in Chromium", partial(draw, page, grid, "#grid .cell"))
+        book = f"{classroom}/gradebook"
+        pages_s = [
+            report("gradebook, drawn in Chromium", partial(draw, page, book, ".grid-frame + p"))
+        ]
+        exports_s = [report("gradebook for Canvas", partial(teacher.get, f"{book}/canvas.csv"))]
+        if only_gradebook:
+            return check(pages_s, exports_s)
+        pages_s.append(report("grid, drawn in Chromium", partial(draw, page, grid, "#grid .cell")))
         report("queue, drawn in Chromium", partial(draw, page, f"{grid}/queue", "fieldset"))
-        export_s = max(
-            report(f"{kind} export", partial(teacher.get, f"{grid}/results.{kind}"))
-            for kind in ("xlsx", "csv")
-        )
+        for kind in ("xlsx", "csv"):
+            exports_s.append(
+                report(f"{kind} export", partial(teacher.get, f"{grid}/results.{kind}"))
+            )
         for name, address in {
             "all rows": rows,
             "one row, as a live update": one_row,
@@ -83,9 +95,13 @@ def main(students: int, words: int) -> None:
             db.session.commit()
         release(teacher, f"{grid}/release", server.url)
         print(f"\nworker's peak memory: {peak_memory_mb(server.pid):.0f} MB")
-    if grid_s > GRID_LIMIT_S or export_s > EXPORT_LIMIT_S:
+    return check(pages_s, exports_s)
+
+
+def check(pages_s: list[float], exports_s: list[float]) -> None:
+    if max(pages_s) > PAGE_LIMIT_S or max(exports_s) > EXPORT_LIMIT_S:
         raise click.ClickException(
-            f"The grid may take {GRID_LIMIT_S} s and an export {EXPORT_LIMIT_S} s, at the median."
+            f"A page may take {PAGE_LIMIT_S} s and an export {EXPORT_LIMIT_S} s, at the median."
         )
 
 
@@ -95,6 +111,16 @@ def give(students: int, words: int) -> Assignment:
     classroom = roster.create_class(teacher, "Sample class", "UTC")
     roster.add_students(classroom, (f"Student {number + 1:03}" for number in range(students)))
     return create_assignment(classroom, "Sample words", builtin_sets()["hsk3-2"].items[:words])
+
+
+def give_more(first: Assignment, count: int) -> None:
+    """Assignments whose stored totals are the first's: the gradebook reads nothing else."""
+    totals = [row._asdict() for row in db.session.execute(select(Standing.__table__))]
+    for number in range(count):
+        given = create_assignment(first.classroom, f"Week {number + 2}", first.items)
+        rows = [row | {"assignment_id": given.id} for row in totals]
+        db.session.execute(insert(Standing.__table__), rows)
+    db.session.commit()
 
 
 def answer_all(assignment: Assignment) -> int:
@@ -130,6 +156,7 @@ def answer_all(assignment: Assignment) -> int:
         for table, rows in ((Attempt, attempts), (Answer, answers), (Recording, recordings)):
             db.session.execute(insert(table.__table__), rows)
         count += len(answers)
+    standings.update_all(assignment)
     db.session.commit()
     return count
 
@@ -154,8 +181,8 @@ def release(teacher: Session, address: str, site_url: str) -> None:
         while not (waits_s and releasing.done()):
             waits_s.append(seconds(partial(other.post, f"{site_url}api/listening/tones", answer)))
             time.sleep(0.1)
-    print(f"{'releasing it as a test':<28}{releasing.result():6.2f}")
-    print(f"{'a save meanwhile':<28}{statistics.median(waits_s):6.2f} {max(waits_s):6.2f}")
+    print(f"{'releasing it as a test':<30}{releasing.result():6.2f}")
+    print(f"{'a save meanwhile':<30}{statistics.median(waits_s):6.2f} {max(waits_s):6.2f}")
 
 
 def draw(page: Page, address: str, selector: str) -> None:
@@ -165,9 +192,18 @@ def draw(page: Page, address: str, selector: str) -> None:
 
 
 def report(name: str, action: Callable[[], object]) -> float:
+    before_s = cpu_by_process()
     times_s = [seconds(action) for _ in range(REPEATS)]
-    print(f"{name:<28}{statistics.median(times_s):6.2f} {max(times_s):6.2f}")
+    cpu_s = sum(used - before_s.get(pid, 0) for pid, used in cpu_by_process().items()) / REPEATS
+    print(f"{name:<30}{statistics.median(times_s):6.2f} {max(times_s):6.2f} {cpu_s:6.2f}")
     return statistics.median(times_s)
+
+
+def cpu_by_process() -> dict[int, float]:
+    """The seconds used so far by each process that this one started."""
+    started = {each.pid for each in psutil.Process().children(recursive=True)}
+    found = (each for each in psutil.process_iter(["cpu_times"]) if each.pid in started)
+    return {each.pid: sum(each.info["cpu_times"][:2]) for each in found}
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""A class's whole story in Chromium: import, assign, join, speak, review, override, export."""
+"""A class's whole story in Chromium, from a pasted lesson to its points in the gradebook."""
 
 import re
 from contextlib import closing
@@ -74,18 +74,20 @@ def voice(pinyin):
     return spoken(parse_target(pinyin))
 
 
-def test_a_week_from_import_to_export(teacher, new_page, say):
+def test_a_week_from_a_pasted_lesson_to_the_gradebook(teacher, new_page, say):
     class_page, code = teacher.url, teacher.locator(".code").inner_text()
     press(teacher, "Students")
-    import_file(teacher, "roster.csv", "序号,姓名\r\n1,学生甲\r\n2,学生乙\r\n")
+    import_file(teacher, "roster.csv", "学号,姓名\r\n7301,学生甲\r\n7302,学生乙\r\n")
     press(teacher, "Add these students")
     assert_usable(teacher)
     press(teacher, "Make keys for new names (2)")
-    expect(teacher.locator(".key-card .qr")).to_have_count(2)
+    expect(teacher.locator(".key-card")).to_have_count(2)
+    expect(teacher.get_by_text("Only this computer can open the site")).to_be_visible()
+    assert "学生甲,7301" in download(teacher, "Download").decode("utf-8-sig")
 
     teacher.goto("/lists")
     teacher.get_by_label("Name of the list").fill("Week 1")
-    import_file(teacher, "words.csv", "汉字,拼音\r\n妈,ma1\r\n麻,ma2\r\n")
+    teacher.locator(".import-box textarea").fill("妈 mā\n麻 má")
     press(teacher, "Create the list")
     teacher.goto(class_page)
     press(teacher, "New assignment")
@@ -97,22 +99,22 @@ def test_a_week_from_import_to_export(teacher, new_page, say):
 
     phone = new_page(**PHONE)
     key = join(phone, code, "Student 03")
+    row = teacher.get_by_role("row").filter(has_text="Student 03")
+    expect(row).to_be_visible()
     assert_usable(phone)
     assert len({link.bounding_box()["y"] for link in phone.locator(".sections a").all()}) == 1
     press(phone, "Start Week 1")
     say(voice("ma1"))
     record(phone, "妈")
-    expect(phone.locator("#done")).to_have_text("Done: 1 of 2")
+    expect(phone.locator("#done")).to_have_text("1 of 2 done")
     assert_usable(phone)
-    row = teacher.get_by_role("row").filter(has_text="Student 03")
     expect(row.locator(".cell")).to_have_attribute("title", "Correct")
 
     laptop = new_page()
-    laptop.goto("/join")
+    laptop.goto(phone.url)
     laptop.get_by_label("Class code or personal key").fill(key)
     press(laptop, "Continue")
     press(laptop, "Continue as Student 03")
-    press(laptop, "Carry on Week 1")
     say(voice("ma4"))
     record(laptop, "麻")
     press(laptop, "All handed in: see your results")
@@ -126,31 +128,48 @@ def test_a_week_from_import_to_export(teacher, new_page, say):
     expect(teacher.locator("#notes")).to_contain_text("It felt right")
     expect(teacher.locator(".chart path.voice:not(.live)")).to_have_attribute("d", re.compile("L"))
     assert_usable(teacher)
-    teacher.keyboard.type("fn")
-    teacher.keyboard.type("Start lower\n")
+    teacher.keyboard.type("nStart lower")
+    teacher.keyboard.press("Escape")
+    for key, position in [("ArrowRight", "2 of 2"), ("ArrowLeft", "1 of 2")]:
+        teacher.keyboard.press(key)
+        expect(teacher.locator("#position")).to_have_text(position)
+    teacher.keyboard.type("f")
+    press(teacher, "Play")
+    teacher.keyboard.press("Enter")
     expect(teacher.locator("#position")).to_have_text("2 of 2")
     teacher.keyboard.press("Enter")
-    expect(teacher.locator("#tally")).to_have_text("Marked: 2")
-    laptop.reload()
-    expect(laptop.locator("#word-1")).to_contain_text(re.compile("Faulty.*Start lower", re.S))
+    expect(teacher.locator("#tally")).to_have_text("You marked 2.")
+    laptop.goto("/classwork")
+    expect(laptop.locator("main .news")).to_have_text("New from your teacher")
+    with laptop.expect_response("**/seen"):
+        press(laptop, "Results Week 1")
+    expect(laptop.locator("#word-1")).to_contain_text(re.compile("Faulty.*New.*Start lower", re.S))
+    expect(laptop.locator("#points")).to_contain_text("7.5 / 10")
     assert_usable(laptop)
 
     press(teacher, "Back to the results")
     book = load_workbook(BytesIO(download(teacher, "Export xlsx")))
-    assert ("Student 03", 2, 1, 1, 2, "Correct", "Faulty") in book.active.values
+    assert (2, 1, 1, 2, "Correct", "Faulty") in [line[-6:] for line in book.active.values]
     assert "学生甲" in download(teacher, "Export CSV").decode("utf-8-sig")
-    teacher.goto(class_page)
+    press(teacher, "Gradebook")
+    expect(row.get_by_role("cell")).to_have_text(["7.5 / 10", "7.5"])
+    assert_usable(teacher)
+    canvas = download(teacher, "For Canvas").decode("utf-8-sig").splitlines()
+    assert {"Points Possible,,,,,10", "Student 03,,,,,7.5", "学生甲,,7301,,,"} < set(canvas)
     press(teacher, "Agreement")
     expect(teacher.locator(".figures")).to_contain_text("50% 1 of 2")
     with ZipFile(BytesIO(download(teacher, "Download the corpus"))) as corpus:
         assert sum(name.endswith(".flac") for name in corpus.namelist()) == 2
 
 
-def test_a_test_withholds_its_verdicts_until_the_teacher_releases_them(teacher, page, say):
+def test_a_test_withholds_its_verdicts_until_the_teacher_releases_them(
+    teacher, page, new_page, say
+):
     code = teacher.locator(".code").inner_text()
     teacher.goto("/assign?set=four-tones-ma")
     teacher.get_by_label("To word").fill("2")
     teacher.get_by_role("radio", name="Test").check()
+    teacher.get_by_label("Accept uploaded files").check()
     teacher.get_by_label("Name", exact=True).fill("Quiz")
     press(teacher, "Assign")
 
@@ -163,7 +182,7 @@ def test_a_test_withholds_its_verdicts_until_the_teacher_releases_them(teacher, 
     press(page, "Try again")
     expect(page.locator("#position")).to_have_text("2 of 2")
     upload(page, voice("ma4"))
-    expect(page.locator("#done")).to_have_text("Done: 2 of 2")
+    expect(page.locator("#done")).to_have_text("2 of 2 done")
     expect(page.get_by_role("button", name="Record", exact=True)).to_be_disabled()
     press(page, "All handed in")
     expect(page.locator("#word-1")).to_contain_text("Recorded")
@@ -181,6 +200,15 @@ def test_a_test_withholds_its_verdicts_until_the_teacher_releases_them(teacher, 
     page.reload()
     expect(page.locator("#word-0")).to_contain_text("heard as Tone 2")
     expect(page.locator("#word-1 .verdict")).to_contain_text("Wrong")
+
+    absent = new_page(**PHONE)
+    join(absent, code, "Student 02")
+    press(teacher, "Reopen")
+    press(teacher, "Reopen the test")
+    assert_usable(teacher)
+    absent.reload()
+    press(absent, "Start Quiz")
+    expect(absent.locator("#tries")).to_have_text("Tries left: 1")
 
 
 @pytest.mark.parametrize("has_account", [False, True])

@@ -91,7 +91,9 @@ function draw() {
 }
 
 function finish() {
-  find("#tally").textContent = marked.size ? _("You marked %(count)s.", { count: marked.size }) : "";
+  find("#tally").textContent = marked.size
+    ? _("You marked %(count)s.", { count: marked.size })
+    : "";
   find("#finished h2").focus();
 }
 

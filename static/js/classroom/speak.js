@@ -11,10 +11,7 @@ const { assignment, set, position, words: listed, speakers } = find("#work").dat
 const headwords = JSON.parse(listed);
 const size = headwords.length;
 
-/**
- * @type {{done: number[], again: number[], verdicts: Record<number, string>,
- *   tries_left: (number|null)[]}}
- */
+/** @type {{done: number[], verdicts: Record<number, string>, tries_left: (number|null)[]}} */
 let standing;
 let shown;
 let latestRequest = 0;
@@ -63,9 +60,6 @@ function show(at) {
 function showTries() {
   const count = standing.tries_left[shown];
   find("#tries").textContent = count === null ? "" : _("Tries left: %(count)s", { count });
-  if (standing.again.includes(shown)) {
-    find("#tries").prepend(`${_("Not sure about that one: say it once more.")} `);
-  }
   if (count !== 0) return;
   studio.lock(
     standing.done.includes(shown)

@@ -178,6 +178,19 @@ def test_an_assignment_outlasts_the_list_that_it_came_from(school, student):
     assert school.one(select(ListPicture)) is None
 
 
+def test_a_pasted_dialogue_is_assigned_as_a_dialogue(school, student):
+    pasted = {"title": "Lesson 1", "words": "A：你好！\nB：你是老师吗？\nA：我是学生。"}
+    list_id = re.search(r"\w{32}", school.teacher.post("/lists", data=pasted).location)[0]
+    practice, test = (school.assign(set=f"list-{list_id}", **form) for form in ({}, TEST))
+    assert "Dialogue of 3 lines" in words(student.get("/classwork"))
+    assert "B 你是老师吗" in words(school.teacher.get(f"/assignments/{practice}"))
+    school.answer(student, practice, 0, "cc")
+    onward = student.get(f"/classwork/{practice}/speak").location
+    assert onward == f"/dialogues/assignment-{practice}?part=B&line=0"
+    assert student.get(onward).status_code == 200
+    assert student.get(f"/classwork/{test}/speak").status_code == 200
+
+
 def test_practice_keeps_first_and_best_resumes_and_takes_late_work(school, student):
     assignment = school.assign()
     for heard in (4, 0, 1, 2):

@@ -57,13 +57,12 @@ def test_the_try_after_an_unsure_one_is_the_first_until_the_teacher_settles_that
 
 
 def test_unsure_and_unjudged_recordings_share_a_tests_three_free_ones(school, student):
-    test, seen = school.assign(**TEST, set="pair-1-2", last=2), []
+    test, left = school.assign(**TEST, set="pair-1-2", last=2), []
     school.say(student, test, 0)
     for _ in range(3):
         school.answer(student, test, 0, "cu")
-        standing = student.get(f"/api/classwork/{test}").json
-        seen.append((standing["tries_left"][0], standing["again"]))
-    assert seen == [(1, [0]), (1, [0]), (0, [])]
+        left.append(student.get(f"/api/classwork/{test}").json["tries_left"][0])
+    assert left == [1, 1, 0]
     school.answer(student, test, 1, "wu")  # A miss, whatever its other syllable was.
     assert student.get(f"/api/classwork/{test}").json["tries_left"] == [0, 0]
 

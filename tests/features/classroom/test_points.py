@@ -12,6 +12,7 @@ from webapp.features.classroom import roster
 from webapp.features.classroom.points import Points, points_changed, points_of
 from webapp.features.classroom.roster import Entry
 from webapp.features.classroom.tables import Assignment, Classroom, Standing, Student
+from webapp.features.games.tables import Round
 from webapp.storage.database import db
 
 FIVE_WORDS = {"set": "pair-1-2", "last": 5}  # Ten syllables, so a point for each.
@@ -184,3 +185,24 @@ def test_keys_can_be_downloaded(school):
     [_, row] = csv_rows(base64.b64decode(re.search('base64,(.*?)"', page)[1]))
     assert row[:3] == ["学生甲", "7301", "s01@school.example"]
     assert school.come_back(row[4]).me()["name"] == "学生甲"
+
+
+def test_canvass_own_export_is_a_roster_whose_ids_go_back_to_it(school):
+    lines = [
+        "Student,ID,SIS User ID,SIS Login ID,Section,Essay (812)",
+        "    Points Possible,,,,,20",
+        '"One, Student",41,007301,s01,Period 2,18',
+    ]
+    school.teacher.post(f"{school.page}/students", data={"names": "\n".join(lines)})
+    assert exported(school, "canvas.csv")[2:] == [
+        ["One, Student", "41", "007301", "s01", "Period 2"]
+    ]
+
+
+def test_a_game_is_classwork_and_gives_a_point_a_round(school, student):
+    assert "nothing to do" in student.get("/classwork").text
+    school.teacher.post(f"/games{school.page}", data={"level": "pitch", "tone": "1", "rounds": 3})
+    assert "nothing to do" not in student.get("/classwork").text
+    student.post("/api/games/rounds", data={"level": "pitch", "utc_offset_min": 0})
+    school.change(update(Round).values(earned=True))
+    assert [row[5:] for row in exported(school, "canvas.csv")] == [["High and low"], ["3"], ["1"]]

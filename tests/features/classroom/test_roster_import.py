@@ -5,10 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from webapp.accounts.credentials import tidy_name
-from webapp.features.classroom.roster_import import MAX_NAMES, read_names, read_roster
+from webapp.features.classroom.roster_import import MAX_NAMES, read_roster
 from webapp.messages import InputError
 
 NAMES = ["学生甲", "学生乙", "学生丙"]
+
+
+def read_names(text):
+    reading = read_roster(text)
+    return [found.name for _, found in reading.found], reading.problems
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def add_sample() -> list[SampleAccount]:
     db.session.add(teacher)
     db.session.flush()
     classroom = roster.create_class(teacher, "Sample class", "Asia/Shanghai")
-    students = roster.add_students(classroom, (f"Student {n + 1:02}" for n in range(STUDENTS)))
+    students = roster.add_students(classroom, map(_entry, range(1, STUDENTS + 1)))
     past = _give(classroom, "Sample week 1: people", FAMILY, days_ago=9)
     test = _give(classroom, "Sample test", TEST, days_ago=3, tries=1)
     current = _give(classroom, "Sample week 2: food", FOOD, days_ago=2)
@@ -53,7 +53,7 @@ def add_sample() -> list[SampleAccount]:
     return [
         SampleAccount(
             N_("Teacher"),
-            N_("See a class’s results, mark recordings, set new work and export."),
+            N_("See a class’s results and gradebook, mark recordings and set new work."),
             teacher,
             f"/classes/{classroom.id}",
         ),
@@ -64,6 +64,11 @@ def add_sample() -> list[SampleAccount]:
             "/classwork",
         ),
     ]
+
+
+def _entry(number: int) -> roster.Entry:
+    email, section = f"student{number:02}@school.example", "AB"[number > STUDENTS / 2]
+    return roster.Entry(f"Student {number:02}", f"S{number:04}", email, f"Section {section}")
 
 
 def _give(

@@ -72,7 +72,7 @@ def create_assignment(
         syllables=sum(lengths),
         item_fields=[vars(item) for item in items],
     )
-    if any(item.speaker for item in items):
+    if DrillSet("", title, "", items).is_dialogue:
         assignment.kind = "dialogue"
     describe(assignment, title, instructions, students)
     db.session.add(assignment)

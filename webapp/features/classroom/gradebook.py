@@ -9,6 +9,7 @@ from flask import url_for
 from sqlalchemy import select
 from sqlalchemy.orm import selectinload
 
+from webapp.features.classroom.given_games import games_of
 from webapp.features.classroom.points import Points, Scale, Totals
 from webapp.features.classroom.tables import Assignment, Classroom, Standing, Student
 from webapp.storage.database import db
@@ -35,7 +36,7 @@ class Gradebook:
     def of(cls, classroom: Classroom, students: Sequence[Student]) -> Gradebook:
         """A test's points are provisional until their student may see them."""
         ids = [student.id for student in students]
-        columns = _assignment_columns(classroom, ids)
+        columns = [*_assignment_columns(classroom, ids), *_game_columns(classroom)]
         return cls(students, sorted(columns, key=lambda column: column.given_at))
 
     def total(self, student: Student) -> Points:
@@ -67,3 +68,14 @@ def _assignment_columns(classroom: Classroom, ids: list[str]) -> Iterator[Column
                 points[student_id] = scale.points(found, held=student_id in held)
         url = url_for("marking.grid", assignment_id=id_)
         yield Column(assignment.title, url, assignment.created_at, assignment.points, points)
+
+
+def _game_columns(classroom: Classroom) -> Iterator[Column]:
+    """A game gives a point for each round played, up to the number asked for, however well."""
+    url = url_for("game_tasks.for_class", class_id=classroom.id)
+    for game in games_of(classroom):
+        points = {
+            student_id: Points(min(rounds, game.aim), game.aim) if rounds else None
+            for student_id, rounds in game.rounds.items()
+        }
+        yield Column(game.title, url, game.given_at, game.aim, points)

@@ -88,12 +88,6 @@ def read_roster(text: str) -> Reading[RosterEntry]:
     return reading
 
 
-def read_names(text: str) -> tuple[list[str], list[Problem]]:
-    """The names that can be read, and the rows that cannot."""
-    reading = read_roster(text)
-    return [found.name for _, found in reading.found], reading.problems
-
-
 def _is_from_canvas(table: Table) -> bool:
     """Its gradebook always has these columns."""
     return any({"Student", "ID", "Section"} <= {*row.cells} for row in table.headings)

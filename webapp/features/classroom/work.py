@@ -8,7 +8,7 @@ from webapp.drills.sources import OWN_GROUP, checking_withheld, finding_set
 from webapp.drills.tables import ASSIGNMENT_PREFIX, Attempt
 from webapp.features.classroom import standings
 from webapp.features.classroom.access import given_assignments, taught_assignments
-from webapp.features.classroom.points import Points, points_of
+from webapp.features.classroom.points import Points, points_for
 from webapp.features.classroom.results import Cell, Row, Try, results
 from webapp.features.classroom.tables import Answer, Assignment, Standing, Student
 from webapp.mandarin.drill import DrillSet
@@ -47,7 +47,7 @@ class Work:
     @property
     def points(self) -> Points | None:
         """Their points so far, if they may see any."""
-        return points_of(self.assignment, self.student.id)
+        return None if self.withholds else points_for(self.assignment, self.standing)
 
     @property
     def withholds(self) -> bool:
@@ -128,7 +128,13 @@ class Work:
 def all_work() -> list[Work]:
     """Everything that the visitor has been given, the soonest due first."""
     order = Assignment.due_at.is_(None), Assignment.due_at, Assignment.created_at
-    return [Work(*found) for found in db.session.execute(given_assignments().order_by(*order))]
+    theirs = (Standing.assignment_id == Assignment.id) & (Standing.student_id == Student.id)
+    given = given_assignments().add_columns(Standing).outerjoin(Standing, theirs)
+    works = []
+    for assignment, student, standing in db.session.execute(given.order_by(*order)):
+        works.append(Work(assignment, student))
+        works[-1].standing = standing  # Or each would ask for its own.
+    return works
 
 
 def find_work(assignment_id: str) -> Work | None:

@@ -4,7 +4,7 @@ from base64 import b64encode
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_babel import gettext
+from flask_babel import gettext, ngettext
 
 from webapp.accounts.identity import visitor
 from webapp.features.classroom import insights, roster
@@ -21,7 +21,7 @@ from webapp.features.classroom.forms import (
     StudentForm,
 )
 from webapp.features.classroom.results_export import student_cells, student_columns
-from webapp.features.classroom.roster_import import read_names
+from webapp.features.classroom.roster_import import read_roster
 from webapp.features.classroom.standings import summary
 from webapp.features.classroom.tables import Classroom, Student
 from webapp.storage.base import now
@@ -86,12 +86,16 @@ def students(class_id: str) -> ResponseReturnValue:
         return render_template("classroom/students.html", classroom=classroom, form=form, **more)
 
     def act() -> ResponseReturnValue:
-        names, problems = read_names(form.names.data)
-        added = roster.add_students(classroom, names)
-        flash(gettext("Students added: %(count)s.", count=len(added)))
-        if known := len(names) - len(added):
-            flash(gettext("Names that the class already has: %(count)s.", count=known))
-        if problems:
+        reading = read_roster(form.names.data)
+        entries = [
+            roster.Entry(e.name, e.student_id, e.email, e.section, e.login_id, e.canvas_id)
+            for _, e in reading.found
+        ]
+        added = roster.add_students(classroom, entries)
+        flash(ngettext("%(num)s student added.", "%(num)s students added.", len(added)))
+        if known := len(entries) - len(added):
+            flash(gettext("The class already had %(count)s of them.", count=known))
+        if problems := reading.problems:
             return show(problems=[(p.line, p.text, explain(p.error)) for p in problems])
         return _to(".students", classroom)
 

@@ -15,7 +15,7 @@ from webapp.features.classroom.forms import (
     SecondLookForm,
     SeenForm,
 )
-from webapp.features.classroom.results import VERDICTS, count_correct, is_settled
+from webapp.features.classroom.results import VERDICTS, count_correct
 from webapp.features.classroom.tables import Answer, Student
 from webapp.features.classroom.work import Work, find_work
 from webapp.storage.database import db
@@ -66,19 +66,26 @@ def page(assignment_id: str) -> str:
 
 @blueprint.get("/classwork/<assignment_id>/speak")
 def speak(assignment_id: str) -> ResponseReturnValue:
-    """Say the words, from the `item` asked for or else the first that is still to do."""
+    """Say the words, from the `item` asked for or else the first that is still to do.
+
+    A dialogue is played with the voice, except in a test or for a line that is nobody's.
+    """
     work = _work(assignment_id)
     assignment = work.assignment
+    speakers, to_do = [item.speaker for item in assignment.items], work.next_position or 0
     if work.withholds and not work.takes_answers:
         return redirect(url_for(".page", assignment_id=assignment_id), 303)
     position = request.args.get("item", -1, type=int)
+    if assignment.kind == "dialogue" and not work.withholds and position < 0 and speakers[to_do]:
+        part, cue = speakers[to_do], max(to_do - 1, 0)
+        return redirect(url_for("dialogues.page", set_id=assignment.set_id, part=part, line=cue))
     return render_template(
         "classroom/speak.html",
         work=work,
         assignment=assignment,
-        speakers=[item.speaker for item in assignment.items],
+        speakers=speakers,
         words=[headword(item.target()) for item in assignment.items],
-        position=position if 0 <= position < assignment.size else work.next_position or 0,
+        position=position if 0 <= position < assignment.size else to_do,
     )
 
 
@@ -107,23 +114,14 @@ def seen(assignment_id: str) -> dict[str, Any]:
 
 @blueprint.get("/api/classwork/<assignment_id>")
 def standing(assignment_id: str) -> dict[str, Any]:
-    """How far they have come. While verdicts are withheld it has none.
-
-    `again` has the words whose last recording was unsure, which they are asked to say once more.
-    """
+    """How far they have come. While verdicts are withheld it has none."""
     work = _work(assignment_id)
     assignment = work.assignment
     cells = {} if work.withholds else work.cells
-    latest = {at: cell.tries[-1].verdicts for at, cell in work.cells.items()}
     return {
         "done": sorted(work.done),
         "verdicts": {at: cell.best.verdict for at, cell in cells.items() if cell.best},
         "tries_left": [work.tries_left(at) for at in range(assignment.size)],
-        "again": [
-            at
-            for at, said in latest.items()
-            if said and not is_settled(said) and work.tries_left(at)
-        ],
     }
 
 

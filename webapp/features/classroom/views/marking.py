@@ -117,6 +117,7 @@ def mark(attempt_id: str) -> dict[str, Any]:
     A mark can make another try the one that counts, so it answers with the word's that now wait.
     """
     found = taught_answer(attempt_id)
+    found.student.person.lock()  # Before the answer's own, in the order that all changes take.
     form = MarkForm(found).read()
     marking.mark(found, form.verdicts.data, form.heard.data, form.comment.data)
     after_commit(lambda: live.announce(found.assignment_id, found.student_id))
