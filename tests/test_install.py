@@ -22,7 +22,7 @@ OFFLINE = """
 import sys
 
 def refuse(event, args):
-    if event == "socket.connect":
+    if event == "socket.connect" and isinstance(args[1], tuple):  # Not the fork server's file.
         raise OSError(f"tried to reach {args[1]}")
 
 sys.addaudithook(refuse)

@@ -85,7 +85,7 @@ def test_the_page_says_to_wait_and_sends_the_recording_later(crowded, new_page, 
     page = new_page(base_url=crowded.url, locale="zh-CN")
     page.goto("/?text=ma2")
     expect(page.locator(".headword")).to_be_visible()
-    record, notice = page.locator("[data-part=record]"), page.locator(".notice")
+    record, notice = page.locator("[data-part=record]"), page.locator(".notice:visible")
     record.click()
     expect(notice).to_be_visible()
     page.wait_for_timeout(1500)  # The word is being said.

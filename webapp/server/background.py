@@ -20,7 +20,7 @@ from flask import (
     request_tearing_down,
 )
 
-serving = Signal("Sent with the app, in its context, when a server starts. Start lasting jobs then.")
+serving = Signal("Sent with the app, in its context, as a server starts. Start lasting jobs then.")
 
 log = logging.getLogger(__name__)
 
