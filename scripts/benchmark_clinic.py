@@ -66,7 +66,7 @@ def main(folder: Path | None) -> None:
 
 def run_import(page: Page) -> None:
     press(page, "Import and score")
-    is_done = "() => document.querySelector('[data-part=open]').href"
+    is_done = "() => !document.querySelector('[data-part=open]').hidden"
     page.wait_for_function(is_done, polling=100, timeout=600_000)
 
 

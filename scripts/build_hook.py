@@ -49,6 +49,8 @@ def write_pictures(root: Path, collection: Path, folder: Path) -> None:
     for table in root.glob(PICTURE_TABLES):
         rows = table.read_text(encoding="utf-8").splitlines()
         for name in (row.split("\t")[-1] for row in rows if not row.startswith("#")):
+            if name.endswith(".svg"):  # Our own, in static/pictures.
+                continue
             drawing = drawings | drawings["icons"][name]
             svg = f"{opening.format_map(drawing)}{drawing['body']}</svg>"
             (folder / f"{name}.svg").write_text(svg, encoding="utf-8")

@@ -1,14 +1,22 @@
-"""A clinician's journeys in Chromium: an assessment through to its report, and an import."""
+"""A clinician's journeys in Chromium: a short visit, two raters, the family's page and an import."""
 
+import re
+import secrets
 from itertools import count
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import ROOM, assert_usable, open_new_record, press, speak
+from tests.support.assessments import rated, token, visit
+from tests.support.browsing import ROOM, assert_usable, enter, open_new_record, press, speak
 from tests.support.clinic import after_a_prompt, said
-from tests.support.harness import PHONE, wav
+from tests.support.harness import INSECURE_HOST, silence, wav
+from webapp.accounts.links import invitation_path
+from webapp.app import create_app
+from webapp.features.clinic.tables import Child
+from webapp.features.reports.forms import MAX_COMMENT_LENGTH
 from webapp.mandarin.pictures import picture_words
+from webapp.storage.database import db
 
 pytestmark = [pytest.mark.browser, pytest.mark.clinic]
 
@@ -17,89 +25,133 @@ def word_on_show(page):
     return picture_words()[page.locator(".stimulus img").get_attribute("alt")].pinyin
 
 
-def take_turn(page, samples, status="Recorded."):
-    press(page, "Child’s turn")
-    speak(page, samples)
-    expect(page.locator(".stage .status")).to_contain_text(status)
+def expect_step(page, number, total=16):
+    expect(page.locator(".count")).to_have_text(f"{number} / {total}")
 
 
-def test_an_assessment_through_to_its_report(new_page, server):
-    page = new_page(**PHONE)
-    page.add_init_script(path=ROOM)
-    open_new_record(page, server)
-    press(page, "Edit")
-    assert_usable(page)
-    page.go_back()
+def take_turn(page, button="Child’s turn"):
+    press(page, button)
+    speak(page, said(word_on_show(page)))
+
+
+def record_the_short_form(page):
+    """Three words are said: the first judged while it is recorded, the third imitated."""
     press(page, "New assessment")
-    assert_usable(page)
     press(page, "Start")
     expect(page.get_by_text("You set the pace")).to_be_visible()
+    page.get_by_label("Show these keys").check()
+    assert_usable(page)
     press(page, "Start")
+    expect(page.get_by_role("navigation", name="Site")).to_be_hidden()
+    assert not re.search("[一-鿿āáǎà]", page.locator("main").inner_text())
+    assert_usable(page)
 
-    take_turn(page, said(word_on_show(page)))
-    assert_usable(page)
-    press(page, "Next")
-    second = word_on_show(page)
-    take_turn(page, after_a_prompt(second, second), "adult’s")
-    press(page, "Redo")
-    page.get_by_label("Imitated").check()
-    take_turn(page, said(second))
-    expect(page.locator(".verdict")).to_have_count(0)
-    press(page, "Next")
-    third = word_on_show(page)
-    press(page, "Pause")
-    expect(page.locator(".stage")).to_be_hidden()
-    page.reload()
-    assert_usable(page)
-    press(page, "Resume at 3 of 36")
-    assert word_on_show(page) == third
-    for number in range(3, 37):
-        expect(page.get_by_text(f"{number} / 36", exact=True)).to_be_visible()
-        press(page, "Skip")
-    expect(page.get_by_text("Recorded: 2. Skipped: 34.")).to_be_visible()
-    press(page, "Try the skipped words")
+    take_turn(page)
+    page.keyboard.press("0")
+    expect_step(page, 2)
+    expect(page.get_by_role("status")).to_have_text("Noted.")
     press(page, "Child’s turn")
-    speak(page, said(third))
-    page.wait_for_timeout(1500)  # The word has been said, and the page waits for a second voice.
+    speak(page, silence(0.1))
     press(page, "Stop and go on")
-    expect(page.get_by_text("4 / 36", exact=True)).to_be_visible()
-    press(page, "Back")
-    with page.expect_response("**/elicitation"):
-        page.get_by_label("Imitated").check()
+    expect(page.get_by_role("status")).to_contain_text(re.compile("silent|too quiet|no clear speech"))
+    second = word_on_show(page)
+    take_turn(page)
+    expect_step(page, 3)
+    press(page, "Redo")
+    expect_step(page, 2)
+    press(page, "Pause")
+    page.reload()
+    press(page, "Resume at 2 of 16")
+    assert word_on_show(page) == second
+    take_turn(page)
+    expect_step(page, 3)
+    take_turn(page, "Say it for the child")
+    for number in range(4, 17):
+        expect_step(page, number)
+        press(page, "Skip")
+    expect(page.get_by_text("Well done!")).to_be_visible()
+    assert_usable(page)
+    press(page, "Done")
+    expect(page.get_by_text("Recorded: 3. Skipped: 13.")).to_be_visible()
 
+
+def judge(page, keys):
+    for done, key in enumerate(keys):
+        expect(page.get_by_text(f"Left: {len(keys) - done}.")).to_be_visible()
+        page.wait_for_load_state()
+        page.keyboard.press(key)
+        page.keyboard.press("Enter")
+    expect(page.get_by_text("You have judged every token")).to_be_visible()
+    page.wait_for_load_state()
+
+
+def test_the_short_form_and_listening_in_noise(room, server):
+    page = room
+    open_new_record(page, server)
+    record_the_short_form(page)
+
+    press(page, "Review the visit")
+    page.get_by_role("button", name="Start Listening in noise").click()
+    press(page, "Start")
+    expect(page.locator("[data-part=left]")).to_be_disabled()
+    press(page, "Play the word")
+    expect(page.locator("[data-part=left]")).to_be_enabled()
+    assert_usable(page)
+    page.locator("[data-part=left]").click()
+    expect_step(page, 2, 36)
     press(page, "Pause")
     page.get_by_role("link", name="Child A").click()
-    page.get_by_role("button", name="Start Listening test").click()
-    assert_usable(page)
-    press(page, "Start")
-    for number in (1, 2):
-        expect(page.get_by_text(f"{number} / 36", exact=True)).to_be_visible()
-        spoken = page.locator(".status .hanzi").inner_text()
-        expect(page.get_by_role("button", name=spoken)).to_be_disabled()
-        press(page, "I have said it")
-        page.get_by_role("button", name=spoken).click()
-    expect(page.get_by_text("3 / 36", exact=True)).to_be_visible()
-    assert_usable(page)
-    page.get_by_role("link", name="Child A").click()
-    expect(page.locator(".steps")).to_contain_text("Scored: 3. Unscorable: 0. Skipped: 33.")
-    expect(page.locator(".steps")).to_contain_text("Right: 2 of 2.")
-    expect(page.locator("td", has_text="Imitated")).to_have_count(2)
-    assert_usable(page)
-
-    press(page, "Judge by ear")
-    assert_usable(page)
-    for left in (3, 2, 1):
-        expect(page.get_by_text(f"Left: {left}.")).to_be_visible()
-        page.wait_for_load_state()
-        page.keyboard.press("4")
-        page.keyboard.press("Enter")
-    expect(page.locator(".listing .verdict")).to_have_count(3)
-    press(page, "Report")
-    for heading in ("Accuracy for each tone", "Clinician and machine", "Hearing it and saying it"):
-        expect(page.get_by_role("heading", name=heading)).to_be_visible()
+    expect(page.locator("td", has_text="Imitated")).to_have_count(1)
+    expect(page.locator(".steps")).to_contain_text("Tokens left: 2.")  # One was judged live.
 
 
-def test_an_import_survives_an_outage_and_its_tokens_can_be_corrected(page, server):
+def test_two_blind_raters_and_the_familys_page(page, new_page, server):
+    open_new_record(page, server)
+    record = page.url
+    with create_app({"DATA": server.data}).app_context():
+        made = visit([rated(token(2), "Rater A", 0, blind=False), token(2, 3)])
+        db.session.get(Child, record.split("/")[-1]).visits.append(made)
+        invitation = invitation_path("admin", "Colleague")
+        db.session.commit()
+        db.engine.dispose()
+    page.goto(f"/clinic/visits/{made.id}/judge")
+    assert_usable(page)
+    judge(page, "41")
+    page.keyboard.press("u")
+    judge(page, "4")
+    press(page, "Show the answers")
+    expect(page.locator(".listing .verdict")).to_have_count(2)
+    assert_usable(page)
+
+    # Someone who installed the site, at an address that a family's phone could reach.
+    colleague = new_page(base_url=server.url.replace("127.0.0.1", INSECURE_HOST))
+    colleague.goto(invitation)
+    enter(colleague, name := f"Colleague {secrets.token_hex(2)}")
+    page.goto(record)
+    page.get_by_label("A colleague’s username").fill(name)
+    press(page, "Give access")
+    colleague.goto(f"/clinic/visits/{made.id}")
+    expect(colleague.locator(".verdict, .judgement")).to_have_count(0)
+    press(colleague, "Judge by ear")
+    judge(colleague, "44")
+    press(colleague, "Show the answers")
+    press(colleague, "Report")
+    expect(colleague.locator(".findings").first).to_contain_text("Correct tones, by ear")
+    pairs = colleague.locator(".pairs tbody tr")
+    expect(pairs.filter(has_text=f"and {name}")).to_contain_text("2/2")
+    expect(pairs.filter(has_text=f"{name} and Rater A (not blind)")).to_contain_text("0/1")
+
+    press(colleague, "Page for the family")
+    press(colleague, "Add a home link for the games")
+    colleague.get_by_label("Your comment").fill("好" * MAX_COMMENT_LENGTH)
+    press(colleague, "Put it on the page")
+    expect(colleague.locator(".picture-words img")).to_have_count(6)
+    expect(colleague.locator(".family-link .qr")).to_be_visible()
+    assert_usable(colleague)
+    assert len(re.findall(rb"/Type /Page\b", colleague.pdf(format="A4"))) == 1
+
+
+def test_an_import_survives_an_outage_and_a_sign_out_and_its_tokens_can_be_corrected(page, server):
     page.add_init_script(path=ROOM)
     open_new_record(page, server)
     press(page, "Import recordings")
@@ -120,6 +172,16 @@ def test_an_import_survives_an_outage_and_its_tokens_can_be_corrected(page, serv
     press(page, "Import and score")
     expect(status).to_contain_text("cannot be reached")
     expect(page.get_by_role("progressbar")).to_have_attribute("value", "4")
+
+    other_tab = page.context.new_page()
+    other_tab.goto("/account")
+    name = other_tab.locator("[name=username]").get_attribute("value")
+    press(other_tab, "Sign out")
+    press(page, "Send the rest")
+    expect(status).to_contain_text("You have been signed out")
+    other_tab.goto("/sign-in")
+    enter(other_tab, name, "Sign in")
+    other_tab.close()
     press(page, "Send the rest")
     expect(status).to_have_text("Scored: 3. Unscorable: 1. Left out: 2.")
     assert_usable(page)

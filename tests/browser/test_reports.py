@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import assert_usable
+from tests.support.browsing import assert_usable, press
 from tests.support.harness import DESKTOP, PHONE
 from webapp.accounts.tables import Device, digest
 from webapp.app import create_app
@@ -20,15 +20,15 @@ def open_sample(server):
     """Sign a page in as the sample clinician, on the sample child's report."""
     app = create_app({"DATA": server.data})
     with app.test_request_context():
-        (door,) = add_sample()
-        db.session.add(Device(token_digest=digest("sample"), person=door.person))
+        account = add_sample()[0]
+        db.session.add(Device(token_digest=digest("sample"), person=account.person))
         db.session.commit()
         db.engine.dispose()
     value = app.session_interface.get_signing_serializer(app).dumps({"token": "sample"})
 
     def open_on(page):
         page.context.add_cookies([{"name": "tonetrace", "value": value, "url": server.url}])
-        page.goto(f"{door.path}/report")
+        page.goto(f"{account.path}/report")
         return page
 
     return open_on
@@ -49,11 +49,19 @@ def test_a_group_is_trained_from_the_page_and_the_report_prints(new_page, open_s
         page.get_by_role("link", name="WAV and TextGrids").click()
     assert re.fullmatch(r"Sample child A [\d-]+\.zip", download.value.suggested_filename)
 
+    press(page, "Page for the family")
+    expect(page.locator(".to-do .tone").first).to_be_visible()
+    assert_usable(page)
+    page.goto("/clinic/agreement")
+    expect(page.get_by_text("Sample clinician and Sample colleague")).to_be_visible()
+    assert_usable(page)
+
+    open_sample(page)
     page.get_by_role("link", name="中文").click()
     page.locator(".visit-tabs a").first.click()
     expect(page.locator(".findings").first).to_contain_text("音高几乎没有起伏")
     page.wait_for_load_state()
-    assert 2 <= len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 4
+    assert 2 <= len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 5
     page.evaluate("addEventListener('beforeprint', () => { document.title = 'printing'; })")
     page.locator("#print").click()
     expect(page).to_have_title("printing")
@@ -72,4 +80,4 @@ def test_the_report_asks_before_it_spoils_a_blind_judgement(new_page, open_sampl
     expect(page.locator(".matrix")).to_have_count(0)
     assert_usable(page)
     page.get_by_role("button", name="Show the report without judging").click()
-    expect(page.get_by_text("No token of this visit was judged blind")).to_be_visible()
+    expect(page.get_by_text("No token of this visit was judged by ear")).to_be_visible()

@@ -6,7 +6,7 @@ import numpy as np
 
 from tests.support.harness import vowel
 from webapp.audio.flac import to_flac
-from webapp.features.clinic.tables import Child, ListeningTrial, Visit, VisitToken
+from webapp.features.clinic.tables import Child, ListeningTrial, Rating, Visit, VisitToken
 from webapp.features.reports.speech import SaidSyllable, Speech
 from webapp.mandarin.target import parse_target
 from webapp.messages import Sentence
@@ -14,6 +14,7 @@ from webapp.scoring.result import Contour, Result, SyllableResult
 from webapp.scoring.scorer import model_version
 from webapp.scoring.segmentation import REASONS
 from webapp.scoring.voice import VoiceProfile
+from webapp.storage.base import new_id, now
 from webapp.storage.database import db
 
 SHAPES_ST = {1: (3, 3, 3), 2: (-2, -1, 4), 3: (-2, -5, -3), 4: (5, 1, -4), 5: (0, -1, -2)}
@@ -39,9 +40,19 @@ def unscorable(tone, problem="whispered", **columns):
     return _token(tone, Result("unscorable", problem, Sentence(REASONS[problem])), columns)
 
 
+def rated(token, name, heard, *, blind=True):
+    """The token, with a judgement by someone who has no account."""
+    rater = {"rater_id": name, "rater_name": name, "rated_at": now()}
+    token.ratings.append(Rating(**rater, heard=str(heard), blind=blind, revealed=True))
+    return token
+
+
 def _token(tone, result, columns):
-    defaults = {"elicitation": "named", "revealed": True, "model_version": model_version()}
+    defaults = {"elicitation": "named", "model_version": model_version()}
+    heard = columns.pop("clinician_heard", None)
     made = VisitToken(flac=FLAC, length_s=1.0, start_s=0.0, meaning="", **defaults | columns)
+    if heard:
+        rated(made, "Rater A", heard)
     made.target = parse_target(f"ma{tone}")
     made.keep_result(result)
     made.original = made.result
@@ -68,8 +79,9 @@ def speech_of(tokens):
     return Speech(SaidSyllable(measured, t.elicitation) for t in tokens for measured in t.measured)
 
 
-def trials(right, total=36, tones=(2, 3)):
-    about = {"spoken": "鱼", "other": "雨", "spoken_first": True, "voice": "recording"}
+def trials(right, total=36, tones=(2, 3), snr_db=None):
+    about = {"spoken": "鱼", "other": "雨", "spoken_first": True, "voice": "built-in"}
+    about["snr_db"] = snr_db
     return [
         ListeningTrial(spoken_tone=tones[0], other_tone=tones[1], correct=n < right, **about)
         for n in range(total)
@@ -84,7 +96,14 @@ def visit(tokens=(), day=date(2026, 6, 1), listening=()):
     return Visit(day=day, protocol=protocol, tokens=list(tokens), trials=list(listening))
 
 
-def add_child(clinicians, *visits, pseudonym="Child A", reference=False):
+def add_child(clinicians, *visits, pseudonym="Child A", reference=False, hidden=()):
+    """Its clinicians have seen the answers of all its visits but the `hidden`."""
+    clinicians = list(clinicians)
+    for person in clinicians:
+        person.id = person.id or new_id()
+        seen = {"rater_id": person.id, "rater_name": person.name, "heard": "", "blind": True}
+        for each in (token for visit in visits if visit not in hidden for token in visit.tokens):
+            each.ratings.append(Rating(**seen, revealed=True))
     child = Child(
         pseudonym=pseudonym,
         born_on=date(2022, 3, 1),
@@ -92,7 +111,7 @@ def add_child(clinicians, *visits, pseudonym="Child A", reference=False):
         implanted_on=None if reference else date(2024, 6, 1),
         consent_on=date(2025, 1, 1),
         consent_by="mother",
-        clinicians=list(clinicians),
+        clinicians=clinicians,
         visits=list(visits),
     )
     db.session.add(child)

@@ -47,10 +47,13 @@ class Clinician(Visitor):
         form = {"attempt": attempt, "audio": (BytesIO(wav(samples)), "audio"), "live": "1"}
         return self.post("/api/attempts", data=form)
 
-    def start_import(self, child):
-        return self.post(f"/api/clinic/children/{child}/imports", data={"day": DAY}).json["id"]
+    def judge(self, token, heard):
+        """As in a run of judging by ear, which shows no answer."""
+        return self.post(f"/clinic/tokens/{token}/heard", data={"tone-0": heard, "run": ""})
 
-    def import_file(self, visit, content, pinyin, position=0, **fields):
-        form = {"pinyin": pinyin, "hanzi": "", "elicitation": "imitated"} | fields
+    def import_file(self, child, visit, content, pinyin, position=0, **fields):
+        """The first file that is kept makes the visit, under whatever id it is given."""
+        form = {"pinyin": pinyin, "hanzi": "", "elicitation": "imitated", "day": DAY} | fields
         form["audio"] = BytesIO(content), "audio"
-        return self.post(f"/api/clinic/visits/{visit}/files/{position}", data=form)
+        path = f"/api/clinic/children/{child}/visits/{visit}/files/{position}"
+        return self.post(path, data=form)

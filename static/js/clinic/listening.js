@@ -1,20 +1,21 @@
-/** The two-picture test. The pictures take a touch only once the word has been given. */
+/** The two-picture test. The pictures take a touch only once the word has been played. */
 
 import { request } from "../api.js";
 import { fromBase64 } from "../audio/pcm.js";
-import { play, silence } from "../audio/player.js";
+import { play, silence, whenLoaded } from "../audio/player.js";
 import { html, icon } from "../elements.js";
 import { _ } from "../i18n.js";
 import { Pace } from "./pace.js";
-import { partsOf, post, written } from "./page.js";
+import { partsOf, post } from "./page.js";
 
 const root = document.getElementById("listening");
 const parts = partsOf(root);
 const trials = JSON.parse(root.dataset.trials);
 const sides = ["left", "right"];
-const path = () => `visits/${root.dataset.visit}/trials/${pace.at}`;
-/** @type {{pcm: ?string}|undefined} This trial's recording, once the server has said. */
-let sound;
+const path = () => `visits/${root.dataset.visit}/trials/${trials[pace.at].position}`;
+/** @type {Promise<{pcm: string, voice: string}>|undefined} This trial's sound. */
+let loading;
+let voice = "built-in";
 
 const unanswered = trials.findIndex(({ answered }) => !answered);
 const pace = new Pace(
@@ -28,28 +29,18 @@ function showTrial() {
     parts[sides[index]].replaceChildren(html("img", { src: picture, alt: characters }));
   }
   parts.back.disabled = pace.at === 0;
+  pace.label(icon("play"), _("Play the word"));
   allowAnswer(false);
   load();
 }
 
-async function load() {
-  const asked = path();
-  sound = undefined;
-  parts.main.replaceChildren(_("Wait…"));
-  try {
-    const loaded = await request(`clinic/${asked}`);
-    if (asked !== path()) return;
-    sound = loaded;
-    parts.main.replaceChildren(
-      ...(sound.pcm ? [icon("play"), _("Play the word")] : [_("I have said it")]),
-    );
-    parts.status.replaceChildren(
-      ...(sound.pcm ? [] : [_("Say: "), written(trials[pace.at].spoken)]),
-    );
-  } catch (error) {
-    parts.main.replaceChildren(_("Try again"));
-    pace.complain(error);
-  }
+/** After a failure, the next press tries again. */
+function load() {
+  const asked = request(`clinic/${path()}`);
+  loading = asked;
+  asked.catch(() => {
+    if (loading === asked) loading = undefined;
+  });
 }
 
 function allowAnswer(allowed) {
@@ -59,19 +50,22 @@ function allowAnswer(allowed) {
 function answer(choice) {
   pace.saving(async () => {
     const { at } = pace;
-    await post(path(), { choice, voice: sound?.pcm ? "recording" : "live" });
-    pace.goTo(at + 1);
+    await post(path(), { choice, voice });
+    if (choice === "skip") pace.goTo(at + 1);
+    else pace.reward(at + 1);
   });
 }
 
 parts.main.addEventListener("click", async () => {
-  if (!sound) return load();
-  const given = sound;
-  if (given.pcm) await play(fromBase64(given.pcm));
-  if (given === sound) allowAnswer(true);
+  if (!loading) load();
+  const given = loading;
+  parts.status.replaceChildren();
+  await whenLoaded(given, async (sound) => {
+    voice = sound.voice;
+    await play(fromBase64(sound.pcm));
+    if (given === loading) allowAnswer(true);
+  }).catch((error) => pace.complain(error));
 });
 for (const choice of [...sides, "skip"]) {
   parts[choice].addEventListener("click", () => answer(choice));
 }
-// Only then is its button enabled, and able to take the focus.
-document.addEventListener("DOMContentLoaded", () => pace.pause());

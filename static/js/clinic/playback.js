@@ -24,10 +24,11 @@ async function playPart({ dataset }) {
 }
 
 for (const button of buttons) button.addEventListener("click", () => playPart(button));
-if ("atOnce" in buttons[0].dataset) playPart(buttons[0]);
+if (buttons[0]?.hasAttribute("data-at-once")) playPart(buttons[0]);
 
 onShortcut((key) => {
-  if (key === "p") playPart(buttons[0]);
+  if (key === "p") buttons[0]?.click();
+  if (key === "u") document.querySelector("[data-undo]")?.click();
   const choice = /^\d$/.test(key) && groups[syllable]?.querySelector(`[value="${key}"]`);
   if (!choice) return;
   choice.checked = true;

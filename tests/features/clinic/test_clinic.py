@@ -4,14 +4,15 @@ import re
 import secrets
 from collections import Counter
 from datetime import date
+from functools import partial
 from io import BytesIO
+from itertools import batched
 
 import numpy as np
 import pytest
 from PIL import Image
-from sqlalchemy import select
 
-from tests.support.clinic import DAY, MAN, RECORD, Clinician, after_a_prompt, said
+from tests.support.clinic import DAY, MAN, RECORD, after_a_prompt, said
 from tests.support.harness import silence, vowel, wav
 from tests.support.visitor import PASSWORD
 from webapp.accounts import links
@@ -21,45 +22,10 @@ from webapp.drills.tables import Attempt
 from webapp.features.clinic import tokens
 from webapp.features.clinic.spectrogram import Spectrogram
 from webapp.features.clinic.tables import Access, Child, ListeningTrial, Visit, VisitToken
+from webapp.storage.base import new_id
 from webapp.storage.database import db
 
 NO_CONSENT = {name: value for name, value in RECORD.items() if name != "consent"}
-
-
-@pytest.fixture
-def account(app):
-    app.test_client_class = Clinician
-    return lambda name, role="clinician": app.test_client().sign_up(name, role)
-
-
-@pytest.fixture
-def clinician(account):
-    return account("Clinician A")
-
-
-@pytest.fixture
-def child(clinician):
-    return clinician.add_child()
-
-
-@pytest.fixture
-def rows(app):
-    def read(table, *columns, **where):
-        with app.app_context():
-            query = select(*columns or [table]).select_from(table).filter_by(**where)
-            return db.session.scalars(query).all()
-
-    return read
-
-
-@pytest.fixture
-def imported(clinician, child, rows):
-    def add(samples, pinyin, **fields):
-        visit = clinician.start_import(child)
-        assert clinician.import_file(visit, wav(samples), pinyin, **fields).status_code == 200
-        return rows(VisitToken, visit_id=visit)[0].id
-
-    return add
 
 
 @pytest.mark.parametrize(
@@ -88,20 +54,19 @@ def test_a_bad_record_is_explained_and_the_form_kept(clinician, child, rows, fie
 
 
 def test_nothing_is_recorded_once_consent_is_withdrawn(clinician, child, rows):
-    visit, files = clinician.start(child), clinician.start_import(child)
+    visit = clinician.start(child)
     listening = clinician.start(child, "listening")
     clinician.post(f"/clinic/children/{child}/edit", data=NO_CONSENT)
     refusals = [
         clinician.post(f"/clinic/children/{child}/visits", data={"protocol": "xu", "day": DAY}),
-        clinician.post(f"/api/clinic/children/{child}/imports", data={"day": DAY}),
         clinician.record(visit, said("ma1")),
-        clinician.import_file(files, wav(said("ma1")), "ma1"),
+        clinician.import_file(child, new_id(), wav(said("ma1")), "ma1"),
         clinician.post(
-            f"/api/clinic/visits/{listening}/trials/0", data={"choice": "left", "voice": "live"}
+            f"/api/clinic/visits/{listening}/trials/0", data={"choice": "left", "voice": "built-in"}
         ),
     ]
     assert all(each.status_code == 422 and "consent" in each.text for each in refusals)
-    assert (len(rows(Visit)), rows(VisitToken)) == (3, [])
+    assert (len(rows(Visit)), rows(VisitToken)) == (2, [])
     assert "Consent withdrawn" in clinician.get(f"/clinic/children/{child}/log").text
 
 
@@ -149,7 +114,7 @@ def test_an_administrator_keeps_records_of_their_own_alone(account, clinician, c
     assert other.post(f"/admin/people/{admin.me()['id']}/reset").status_code == 403
 
 
-@pytest.mark.parametrize(("protocol", "each"), [("pictures", 9), ("xu", 40)])
+@pytest.mark.parametrize(("protocol", "each"), [("short", 4), ("pictures", 9), ("xu", 40)])
 def test_a_protocol_is_balanced_and_shuffled(clinician, child, rows, protocol, each):
     visits = [rows(Visit, id=clinician.start(child, protocol))[0] for _ in range(2)]
     first, second = ([item["pinyin"] for item in visit.items] for visit in visits)
@@ -166,7 +131,7 @@ def test_an_own_list_is_fixed_when_the_visit_starts(clinician, account, child, r
     visit = clinician.start(child, "own", set=f"list-{list_id}")
     clinician.post(f"/lists/{list_id}/delete")
     assert {item["pinyin"] for item in rows(Visit, id=visit)[0].items} == {"mao1", "dong1 xi5"}
-    assert clinician.get(f"/clinic/visits/{visit}/session").text.count("vendor/pictures/") == 1
+    assert clinician.get(f"/clinic/visits/{visit}/session").text.count("pictures/cat.svg") == 1
 
 
 def test_a_take_gives_no_verdict_and_is_kept_once_apart_from_practice(clinician, child, rows):
@@ -174,7 +139,7 @@ def test_a_take_gives_no_verdict_and_is_kept_once_apart_from_practice(clinician,
     speech = said(rows(Visit)[0].items[0]["pinyin"])
     first, again = (clinician.record(visit, speech, id_=id_, elicitation="imitated") for _ in "12")
     assert first.json == again.json
-    assert first.json.keys() == {"id", "offset_s", "status", "reason"}
+    assert first.json.keys() == {"id", "offset_s", "status", "reason", "kept"}
     assert (first.json["status"], first.json["reason"]) == ("withheld", None)
     [token] = rows(VisitToken)
     assert (token.status, token.elicitation, token.counted) == ("scored", "imitated", True)
@@ -228,43 +193,55 @@ def test_a_high_tone_after_a_run_of_low_ones_is_still_the_childs(clinician, chil
         assert clinician.record(visit, said(words[item]), item).json["reason"] is None
 
 
+def test_a_silent_take_and_a_redo_leave_the_word_to_say(clinician, child, rows):
+    visit = clinician.start(child, "short")
+    words = [item["pinyin"] for item in rows(Visit)[0].items]
+    outcome = clinician.record(visit, silence(1)).json
+    assert ("silent" in outcome["reason"], outcome["kept"]) == (True, False)
+    assert rows(Visit, Visit.reached) == [0]
+    for item in (0, 1):
+        clinician.record(visit, said(words[item]), item)
+    clinician.post(f"/api/clinic/visits/{visit}/items/0/redo")
+    assert 'data-reached="0"' in clinician.get(f"/clinic/visits/{visit}/session").text
+    assert "Skipped: 0. Still to say: 15." in clinician.get(f"/clinic/visits/{visit}").text
+    clinician.record(visit, said(words[0]))
+    assert rows(Visit, Visit.reached) == [2]
+
+
 def test_an_import_with_prompts_scores_only_the_answer(clinician, child, imported, rows):
     [token] = rows(VisitToken, id=imported(after_a_prompt("ma4", "ma2"), "ma4", prompted="on"))
     assert (token.heard, token.verdicts) == ("2", "w")
-    unanswered = clinician.import_file(token.visit_id, wav(said("ma4", MAN)), "ma4", 1, prompted="")
-    assert (unanswered.status_code, len(rows(VisitToken))) == (422, 1)
+    alone = clinician.import_file(
+        child, token.visit_id, wav(said("ma4", MAN)), "ma4", 1, prompted=""
+    )
+    assert ("not a prompt" in alone.json["left_out"], len(rows(VisitToken))) == (True, 1)
 
 
 def test_a_file_is_imported_once_and_a_bad_one_stops_nothing(clinician, child, rows, monkeypatch):
-    visit = clinician.start_import(child)
-    assert "not audio" in clinician.import_file(visit, b"text", "ma1").json["error"]
-    assert "silent" in clinician.import_file(visit, wav(silence(1)), "ma1", 1).json["reason"]
+    send, word = partial(clinician.import_file, child, new_id()), wav(said("ma1"))
+    assert "not audio" in send(b"text", "ma1").json["left_out"]
+    assert rows(Visit) == []
+    assert "silent" in send(wav(silence(1)), "ma1", 1).json["reason"]
     for _ in "12":
-        assert clinician.import_file(visit, wav(said("ma1")), "ma1", 2).json == {"reason": None}
+        assert send(word, "ma1", 2).json == {"reason": None}
+    assert "already in the visit" in send(word, "ma1", 3).json["left_out"]
     assert sorted(rows(VisitToken, VisitToken.status)) == ["scored", "unscorable"]
     monkeypatch.setattr(tokens, "MAX_TOKENS", 2)
-    assert "can hold 2" in clinician.import_file(visit, wav(said("ma1")), "ma1", 0).json["error"]
+    assert "can hold 2" in send(wav(silence(2)), "ma1", 4).json["error"]
+    clinician.post(f"/clinic/visits/{rows(Visit)[0].id}/delete")
+    assert "has been deleted" in send(wav(silence(2)), "ma1", 5).json["error"]
 
 
-def test_the_machines_answer_and_the_target_wait_for_the_judgement(clinician, imported, rows):
-    token = imported(said("ma4"), "ma2")
-    visit = rows(VisitToken)[0].visit_id
-    pages = [f"/clinic/tokens/{token}", f"/clinic/visits/{visit}", f"/clinic/visits/{visit}/judge"]
-    for page in pages:
-        assert not re.search("verdict|Wrong|má|ma2", clinician.get(page).text), page
-    for bad in ("", "7", "12"):
-        assert clinician.post(f"{pages[0]}/heard", data={"tone-0": bad}).status_code == 422
-    clinician.post(f"{pages[0]}/heard", data={"tone-0": "3"})
-    assert all("4 · Wrong" in clinician.get(page).text for page in pages[:2])
-    assert "too late" in clinician.post(f"{pages[0]}/heard", data={"tone-0": "4"}).text
-    assert rows(VisitToken)[0].measured[0].clinician_heard == 3
-
-
-def test_no_judgement_is_taken_after_a_look(clinician, imported, rows):
-    page = f"/clinic/tokens/{imported(said('ma4'), 'ma4')}"
-    clinician.post(page, data={"edit": "reveal"})
-    assert clinician.post(f"{page}/heard", data={"tone-0": "4"}).status_code == 422
-    assert rows(VisitToken)[0].clinician_heard is None
+def test_a_visit_takes_further_files_and_a_new_date(clinician, child, rows):
+    visit = clinician.start(child, "short")
+    assert 'data-first="16"' in clinician.get(f"/clinic/children/{child}/import?visit={visit}").text
+    clinician.import_file(child, visit, wav(said("ma1")), "ma1", 16)
+    edit = partial(clinician.post, f"/clinic/visits/{visit}/edit")
+    assert "before the child was born" in edit(data={"day": "2020-01-01"}).text
+    edit(data={"day": "2025-07-01", "note": "<Tired>"})
+    page = clinician.get(f"/clinic/visits/{visit}").text
+    assert "Scored: 1. Unscorable: 0. Skipped: 0. Still to say: 16." in page
+    assert [(each.day, each.note) for each in rows(Visit)] == [(date(2025, 7, 1), "<Tired>")]
 
 
 def test_edits_rescore_and_can_be_undone(clinician, imported, rows):
@@ -309,17 +286,25 @@ def test_the_token_view_shows_any_length(clinician, imported, samples):
 
 def test_the_listening_test_is_balanced_and_marked_by_side(clinician, child, rows):
     visit = clinician.start(child, "listening")
-    trials = rows(ListeningTrial)
-    contrasts = Counter((trial.spoken_tone, trial.other_tone) for trial in trials)
-    assert (len(contrasts), set(contrasts.values())) == (12, {3})
+    trials = sorted(rows(ListeningTrial), key=lambda trial: trial.position)
+    assert len({(trial.spoken, trial.other) for trial in trials}) == 36
+    for round_ in batched(trials, 12, strict=True):
+        assert len({(trial.spoken_tone, trial.other_tone) for trial in round_}) == 12
+        assert sum(trial.spoken_first for trial in round_) == 6
+    path, form = f"/api/clinic/visits/{visit}/trials", {"choice": "left", "voice": "built-in"}
     for trial in trials:
-        form = {"choice": "left", "voice": "live"}
-        answer = clinician.post(f"/api/clinic/visits/{visit}/trials/{trial.position}", data=form)
-        assert answer.json == {}
+        assert clinician.post(f"{path}/{trial.position}", data=form).json == {}
     assert all(t.correct == (t.left_and_right[0] == t.spoken) for t in rows(ListeningTrial))
     assert "Right: 18 of 36" in clinician.get(f"/clinic/visits/{visit}").text
-    clinician.post(f"/api/clinic/visits/{visit}/trials/0", data={"choice": "skip", "voice": "live"})
+    clinician.post(f"{path}/0", data=form | {"choice": "skip"})
     assert " of 35" in clinician.get(f"/clinic/visits/{visit}").text
+
+    for _ in "12":
+        clinician.post(f"/clinic/visits/{visit}/listening?noise=1")
+    assert Counter(rows(ListeningTrial, ListeningTrial.snr_db)) == {None: 36, 5: 36}
+    quiet, again, noisy = (clinician.get(f"{path}/{at}").json for at in (0, 0, 36))
+    assert (quiet, quiet["voice"]) == (again, "built-in")
+    assert len(noisy["pcm"]) > 1.5 * len(quiet["pcm"])
 
 
 def test_a_record_is_shared_and_never_left_without_a_clinician(account, clinician, child):

@@ -84,11 +84,20 @@ def test_anything_gives_a_label_or_a_sentence_for_each_file(names, text):
         "Visit 1\n\nSyllable;Tone;File name\nma;3;001\nlü;4.0;002",
         "文件名,汉字,拼音\nC:\\visit\\001.WAV,马,ma3\nvisit/002.wav,绿,lv4",
         "file,word\n1,ma3\n2,lv4",  # A spreadsheet has dropped the zeros.
+        "001.wav ma3\n002.wav   lǜ",
+        "file pinyin hanzi\n001.wav ma3 马\n002.wav\u3000lv4\u3000绿",
+        "马 001.wav\n绿 002.wav",
     ],
 )
 def test_a_list(text):
     labels, absent = from_list(["001.wav", "002.wav"], text)
     assert (read(labels), absent) == (["ma3", "lv4"], [])
+
+
+def test_spaces_within_a_name_or_a_word_divide_no_cell():
+    text = "file pinyin elicitation\ntake 1.wav dong1 xi5 named\ntake 2.wav ma3 imitated"
+    labels, _ = from_list(["take 1.wav", "take 2.wav"], text)
+    assert (read(labels), labels[0].elicitation) == (["dong1 xi5", "ma3"], "named")
 
 
 def test_a_list_names_each_fault_and_keeps_the_rest():

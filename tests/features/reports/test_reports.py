@@ -14,10 +14,10 @@ import pytest
 from parselmouth.praat import call
 from sqlalchemy import select
 
-from tests.support.assessments import add_child, speech_of, token, trials, unscorable, varied, visit
+from tests.support.assessments import rated, speech_of, token, trials, unscorable, varied, visit
 from tests.support.visitor import words
 from webapp.accounts.credentials import find_account
-from webapp.features.clinic.tables import Access, VisitToken
+from webapp.features.clinic.tables import Access, Rating, VisitToken
 from webapp.features.clinic.tokens import new_token, samples_of
 from webapp.features.reports import reference
 from webapp.features.reports.tables import ReferenceGroup, ReferenceMember
@@ -33,34 +33,6 @@ from webapp.synthesis.simulation import spoken
 pytestmark = pytest.mark.clinic
 
 JANUARY, JUNE, OCTOBER = date(2026, 1, 10), date(2026, 6, 1), date(2026, 10, 1)
-
-
-@pytest.fixture
-def clinician(client):
-    return client.sign_up("Clinician", "clinician")
-
-
-@pytest.fixture
-def colleague(app):
-    return app.test_client().sign_up("Colleague", "clinician")
-
-
-@pytest.fixture
-def add(app, clinician):
-    def add(*visits, names=("Clinician",), **fields):
-        with app.app_context():
-            return add_child(map(find_account, names), *visits, **fields)
-
-    return add
-
-
-@pytest.fixture
-def rows(app):
-    def rows(query):
-        with app.app_context():
-            return db.session.scalars(query).all()
-
-    return rows
 
 
 def report(client, child, **query):
@@ -81,8 +53,6 @@ def said_by(voice):
         new_token(item, spoken(item.target(), voice=voice, seed=n), position=n, elicitation="named")
         for n, item in enumerate(items)
     ]
-    for each in tokens:
-        each.revealed = True
     return visit(tokens)
 
 
@@ -123,8 +93,8 @@ def test_only_scored_and_counted_tokens_make_the_figures(clinician, add):
     left_out = [token(1, excluded=True), token(1, replaced=True), token(5), unscorable(3)]
     flat = token(2, verdict="faulty", elicitation="imitated")
     text = report(clinician, add(visit([*varied(8, right=6), flat, *left_out])))
-    assert "Correct tones: 6 of 9 (67%; 95% interval 35–88%)" in text
-    assert "could not be scored: 1 of 11" in text
+    assert "Correct tones, by machine: 6 of 9 (67%; 95% interval 35–88%)" in text
+    assert "could not score: 1 of 11" in text
     assert "In tones 1, 2, 3 and 4 0, 0, 1, 0" in text
     assert "Named 75% 6/8 41–93% Imitated 0% 0/1" in text
     assert "has not been validated on children with cochlear implants" in text
@@ -166,13 +136,13 @@ def test_hearing_is_told_from_saying(clinician, add, heard, said, finding):
 def test_the_commonest_confusion_is_named(clinician, add):
     errors = [token(2, 3), token(2, 3), token(2, 3), token(4, 1), token(4, 1)]
     text = report(clinician, add(visit([*varied(8), *errors])))
-    assert "confusion: Tone 2 heard as Tone 3, 3 of 5. Accuracy" in text
+    assert "confusion, by machine: Tone 2 heard as Tone 3, 3 of 5. Add" in text
 
 
 def test_an_old_listening_test_is_not_set_beside_a_visit(clinician, add):
     child = add(visit(day=JANUARY, listening=trials(30)), visit(varied()))
-    assert "Listening: " not in report(clinician, child)
-    assert "Listening: 30 of 36" in report(clinician, child, visit=child.visits[0].id)
+    assert "Listening in quiet: " not in report(clinician, child)
+    assert "Listening in quiet: 30 of 36" in report(clinician, child, visit=child.visits[0].id)
 
 
 def test_change_is_told_from_chance(clinician, add):
@@ -181,7 +151,65 @@ def test_change_is_told_from_chance(clinician, add):
     text = report(clinician, add(*visits))
     assert "Jun 1, 2026: +14 percentage points (−7 to +34). That is within chance. Jun" in text
     assert "+42 percentage points (+19 to +59). That is more than chance would explain. The" in text
-    assert "Jun 1, 2026 24.0 months 39% 14/36" in text
+    assert "Jun 1, 2026 24.0 months – 39% 14/36" in text
+
+
+def test_the_ear_leads_where_tokens_were_judged(clinician, add):
+    tokens = [rated(each, "A", 5 - int(each.tones)) for each in varied(8)]
+    sighted = rated(unscorable(1), "A", 1, blind=False)
+    text = report(clinician, add(visit([*tokens, sighted, token(2)])))
+    assert "Correct tones, by ear: 1 of 9 (11%" in text
+    assert "By machine: 9 of 9 (100%" in text
+    assert "not blind, as the clinician knew the word: 1 of 9." in text
+    assert "only in the machine’s figure: 1." in text
+    assert "Tone 2 0% 0/2 0–66% 100% 3/3" in text
+
+
+def test_a_blind_judgement_sets_aside_one_that_was_not(clinician, add):
+    judged = rated(rated(token(2), "A", 2, blind=False), "B", 3)
+    text = report(clinician, add(visit([judged])))
+    assert "by ear: 0 of 1" in text
+    assert "A (not blind) and B 0% 0/1" in text
+
+
+def test_the_ear_and_the_machine_never_share_a_trend(clinician, add):
+    def judged(right):
+        return [rated(each, "A", each.tones if n < right else 0) for n, each in enumerate(varied())]
+
+    child = add(visit(judged(9), JANUARY), visit(varied(right=18)), visit(judged(27), OCTOBER))
+    text = report(clinician, child)
+    assert "Change since Jan 10, 2026, by ear: +50 percentage" in text
+    assert "Change since Jun 1, 2026, by machine: +50 percentage" in text
+    middle = report(clinician, child, visit=child.visits[1].id)
+    assert re.findall("Change since [^:]*: [^ ]*", middle) == [
+        "Change since Jan 10, 2026, by machine: −50"
+    ]
+
+
+def test_listening_in_noise_is_reported_apart(clinician, add):
+    text = report(clinician, add(visit(varied(4), listening=trials(32) + trials(20, snr_db=5))))
+    assert "Listening in quiet: 32 of 36" in text
+    assert "Listening in noise: 20 of 36" in text
+
+
+def test_agreement_is_pooled_over_a_clinicians_own_children(clinician, colleague, add):
+    def judged(count, second, **columns):
+        tokens = varied(count, **columns)
+        return visit([rated(rated(t, "A", t.tones), "B", second or t.tones) for t in tokens])
+
+    unseen = judged(4, 1)
+    add(judged(8, None), unseen, hidden=[unseen])
+    add(judged(4, 1), pseudonym="Child B")
+    add(judged(4, None), pseudonym="Peer", reference=True)
+    add(judged(20, 1), names=["Colleague"])
+    text = words(clinician.get("/clinic/agreement"))
+    assert "until you have seen their answers: 4." in text
+    assert re.search("hearing loss Children 2 Syllables 12 .* A and B 75% 9/12 47–91% 0.67", text)
+    assert "normal hearing Children 1 Syllables 4" in text
+
+    add(judged(2, None, model_version="older"), pseudonym="Child C")
+    assert "scored again" in words(clinician.get("/clinic/agreement"))
+    assert finish(clinician, "agreement/rescoring") == [0]
 
 
 def test_an_interval_that_just_misses_zero_shows_it(clinician, add):
@@ -200,8 +228,8 @@ def test_a_new_model_scores_every_visit_again_first(clinician, add, rows):
 
 
 def test_no_answer_is_shown_before_the_clinician_chooses(clinician, add, rows):
-    child = add(visit(varied(right=9), JANUARY), visit(varied(right=31, revealed=False)))
-    judged, waiting = child.visits
+    judged, waiting = visit(varied(right=9), JANUARY), visit(varied(right=31))
+    child = add(judged, waiting, hidden=[waiting])
     assert "Listen first?" in report(clinician, child)
     earlier = report(clinician, child, visit=judged.id)
     assert "31/36" not in earlier
@@ -214,12 +242,12 @@ def test_no_answer_is_shown_before_the_clinician_chooses(clinician, add, rows):
         BytesIO(clinician.get(f"/clinic/visits/{waiting.id}/recordings.zip").data)
     ) as zip_:
         assert b"correct" not in zip_.read("001_ma1.TextGrid")
-    assert sum(rows(select(VisitToken.revealed))) == 36
+    assert sum(rows(select(Rating.revealed))) == 36
 
     assert "31 of 36" in words(
         clinician.post(f"/clinic/visits/{waiting.id}/report", follow_redirects=True)
     )
-    assert all(rows(select(VisitToken.revealed)))
+    assert sum(rows(select(Rating.revealed))) == 72
 
 
 def test_another_childs_visit_is_not_found(clinician, add):
@@ -236,13 +264,14 @@ def test_praat_opens_the_export(clinician, add, rows, tmp_path):
     item = Item("气球", "氣球", "qi4 qiu2", "")
     samples = spoken(item.target())
     word = new_token(item, samples, position=0, elicitation="imitated")
-    word.clinician_heard, word.revealed = "40", True
+    rated(word, "Rater A", "40")
     child = add(visit([word, unscorable(1), token(2, excluded=True)]), pseudonym='=小明 "A"')
     response = clinician.get(f"/clinic/visits/{child.visits[0].id}/recordings.zip")
     ZipFile(BytesIO(response.data)).extractall(tmp_path)
 
     table = read_csv((tmp_path / "tokens.csv").read_bytes())
     assert [row["status"] for row in table] == ["scored", "scored", "unscorable", "excluded"]
+    assert [row["judgements"] for row in table] == ["Rater A=4", "Rater A=0", "", ""]
     assert table[0]["child"] == '\'=小明 "A"'
     for row in table:
         sound = parselmouth.Sound(str(tmp_path / row["file"]))
@@ -306,7 +335,8 @@ def peers(add, clinician, colleague, retraining):
 def test_each_child_is_scored_by_a_network_that_never_heard_them(clinician, add, monkeypatch):
     """One child has tones 2 and 4 the wrong way round, which only training on them could teach."""
     shapes = {1: (3, 3, 3), 2: (5, 1, -4), 3: (-2, -5, -3), 4: (-2, -1, 4)}
-    odd = add(visit(varied(60, shapes=shapes)), pseudonym="Odd", reference=True)
+    earlier = visit(varied(12), JANUARY)
+    odd = add(earlier, visit(varied(60, shapes=shapes)), pseudonym="Odd", reference=True)
     for number in range(2):
         add(visit(varied(12, seed=number)), pseudonym=f"Peer {number}", reference=True)
     sizes = []
@@ -322,6 +352,7 @@ def test_each_child_is_scored_by_a_network_that_never_heard_them(clinician, add,
     text = report(clinician, odd)
     assert int(re.search(r"This child: (\d+) of 60", text)[1]) <= 30
     assert "This child is in the group" in text
+    assert not re.search(r"This child: \d+ of", report(clinician, odd, visit=earlier.id))
 
 
 def test_a_child_is_shown_against_the_group(clinician, add, peers, rows):

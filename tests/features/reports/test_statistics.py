@@ -3,7 +3,7 @@
 import csv
 import random
 from collections import Counter
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 import parselmouth
@@ -17,15 +17,17 @@ from sklearn.metrics import cohen_kappa_score, confusion_matrix
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import NearestCentroid
 
-from tests.support.assessments import glide, speech_of, token, varied
+from tests.support.assessments import glide, rated, speech_of, token, varied
 from webapp.audio.decoding import decode
 from webapp.audio.pitch import track_pitch
 from webapp.audio.resynthesis import resynthesise
 from webapp.drills.shares import Share
 from webapp.features.clinic.tokens import new_token
+from webapp.features.reports.agreement import Agreement, nominal_alpha
 from webapp.features.reports.charts import Axis, Plane, contour_plane
 from webapp.features.reports.confusions import Confusions
 from webapp.features.reports.ellipses import Ellipse, ToneSpace
+from webapp.features.reports.marks import rated_syllables
 from webapp.features.reports.textgrid import textgrid
 from webapp.mandarin.drill import Item
 
@@ -58,27 +60,69 @@ def test_an_unchanged_child_is_called_changed_about_one_time_in_twenty(rate):
     assert 0.01 < alarms < 0.06
 
 
-def test_confusions_and_kappa_match_scikit_learn():
+def test_confusions_match_scikit_learn():
     rng = np.random.default_rng(1)
     asked = rng.integers(1, 5, 80).tolist()
     machine = [tone if rng.random() < 0.7 else int(rng.integers(1, 6)) for tone in asked]
-    clinician = [tone if rng.random() < 0.7 else int(rng.integers(0, 5)) for tone in machine]
-    tokens = [
-        token(tone, heard, clinician_heard=str(judged))
-        for tone, heard, judged in zip(asked, machine, clinician, strict=True)
-    ]
-    speech = speech_of([*tokens, token(1), token(5)])
+    speech = speech_of([*map(token, asked, machine, strict=True), token(5)])
+    expected = confusion_matrix(asked, machine, labels=range(6))
+    counts = [[speech.confusions.counts[a, b] for b in range(6)] for a in range(6)]
+    assert counts == expected.tolist()
+    assert (speech.accuracy, speech.neutral) == (Share(expected.trace(), 80), Share(1, 1))
 
-    expected = confusion_matrix([*asked, 1], [*machine, 1], labels=range(6))
-    assert [
-        [speech.confusions.counts[a, b] for b in range(6)] for a in range(6)
-    ] == expected.tolist()
-    assert speech.accuracy == Share(expected.trace(), 81)
-    assert speech.neutral == Share(1, 1)
-    assert speech.agreement.same == Share(np.equal(clinician, machine).sum(), 80)
-    assert speech.clinician_accuracy == Share(np.equal(clinician, asked).sum(), 80)
-    kappa = speech.agreement.kappa
-    assert kappa.low < kappa.value == pytest.approx(cohen_kappa_score(clinician, machine))
+
+def test_agreement_matches_scikit_learn_where_raters_judged_different_tokens():
+    rng = np.random.default_rng(1)
+    asked = rng.integers(1, 5, 90)
+    machine, *heard = (
+        np.where(rng.random(90) < 0.7, asked, rng.integers(least, 5, 90)) for least in (1, 0, 0, 0)
+    )
+    judged = rng.random((3, 90)) < [[1], [0.8], [0.6]]
+    tokens = list(map(token, asked.tolist(), machine.tolist(), strict=True))
+    for name, tones, did in zip("ABC", heard, judged, strict=True):
+        for at in np.flatnonzero(did):
+            rated(tokens[at], name, tones[at])
+    found = Agreement([syllable for each in tokens for syllable in rated_syllables(each)])
+
+    def check(pair, one, other):
+        assert pair.same == Share(np.sum(one == other), len(one))
+        assert pair.kappa.low < pair.kappa.value == pytest.approx(cohen_kappa_score(one, other))
+
+    for rater, tones, did in zip(found.raters, heard, judged, strict=True):
+        check(found.with_machine[rater], tones[did], machine[did])
+        assert found.accuracy(rater) == Share(np.sum((tones == asked)[did]), did.sum())
+    for a, b in combinations(range(3), 2):
+        both = judged[a] & judged[b]
+        check(
+            found.between_raters[found.raters[a], found.raters[b]], heard[a][both], heard[b][both]
+        )
+    outvoted = judged[1] & judged[2] & (heard[1] == heard[2])
+    most = np.where(outvoted, heard[1], heard[0])
+    check(found.overall, most, machine)
+    passed = (machine == asked)[most != asked]
+    assert found.passed_by_machine(correct_by_ear=False) == Share(passed.sum(), len(passed))
+
+
+def test_alpha_matches_one_worked_on_paper():
+    # Of 9 labels that can be paired, 4 are 1, 4 are 2 and 1 is 3: 48 of their 72 pairs differ.
+    # Within units, the pairs that differ weigh 0, 4 / 2, 0 and 2, which is 4 of 9.
+    units = [[1, 1], [1, 1, 2], [2, 2], [2, 3], [4], []]
+    assert nominal_alpha(units) == pytest.approx(1 - (4 / 9) / (48 / 72))
+    assert nominal_alpha([[1, 1], [2]]) is None
+
+
+def test_alpha_is_fleisss_kappa_corrected_for_size_when_all_raters_judge_all():
+    rng = np.random.default_rng(3)
+    labels = np.where(
+        rng.random((50, 4)) < 0.6, rng.integers(0, 5, (50, 1)), rng.integers(0, 5, (50, 4))
+    )
+    counts = np.eye(5)[labels].sum(1)
+    agreeing, chance = (
+        (counts * (counts - 1)).sum(1).mean() / 12,
+        np.sum((counts.sum(0) / 200) ** 2),
+    )
+    kappa = (agreeing - chance) / (1 - chance)
+    assert nominal_alpha(labels.tolist()) == pytest.approx(kappa + (1 - kappa) / 200)
 
 
 def test_there_is_no_kappa_without_variety():

@@ -2,10 +2,7 @@
 
 from typing import Any
 
-from wtforms import (
-    SelectField,
-    StringField,
-)
+from wtforms import SelectField, StringField
 
 from webapp.accounts.credentials import MAX_NAME_LENGTH
 from webapp.accounts.forms import name_field
@@ -15,6 +12,7 @@ from webapp.features.clinic.tables import (
     SIDE_NAMES,
     VOICE_NAMES,
     Child,
+    Visit,
     VisitToken,
 )
 from webapp.messages import N_
@@ -29,7 +27,8 @@ class ChildForm(Form):
     implanted_on = text(N_("Implant date"), type="date")
     side = choice(N_("Side"), {"": N_("No implant"), **SIDE_NAMES}, default="")
     device_notes = note(N_("Device notes"))
-    reference = Flag(N_("This child has normal hearing and belongs to the reference group"))
+    reference = Flag(N_("This child has normal hearing, and may serve as a reference"))
+    voice = choice(N_("Voice for prompts and listening"), VOICE_NAMES, default="built-in")
     consent = Flag(
         N_("A guardian has agreed that this child’s voice is recorded, stored and assessed")
     )
@@ -58,10 +57,23 @@ class ChildDeletionForm(Form):
 
 
 class VisitForm(Form):
-    protocol = choice(N_("Protocol"), PROTOCOL_NAMES, default="pictures")
+    protocol = choice(N_("Protocol"), PROTOCOL_NAMES, default="short")
     set = text(N_("Word list"))
     day = StringField(N_("Date of the visit"), default="", render_kw=TODAY)
     note = note(N_("Note"))
+
+
+class VisitDetailsForm(Form):
+    day = text(N_("Date of the visit"), type="date", required=True)
+    conclusion = note(N_("Your note for the report"))
+    note = note(N_("Note"))
+
+    def stored(self, row: Visit) -> dict[str, Any]:
+        return super().stored(row) | {"day": str(row.day)}
+
+
+class HeardForm(Form):
+    heard = text()
 
 
 class ElicitationForm(Form):
@@ -74,6 +86,10 @@ class TrialForm(Form):
 
 
 class FileForm(Form):
+    """`day` and `note` are for the visit, if this file is its first."""
+
+    day = text()
+    note = note()
     pinyin = text()
     hanzi = text()
     elicitation = choice("", ELICITATION_NAMES)
@@ -84,6 +100,7 @@ class TokenForm(Form):
     """`edit` is the button that was pressed."""
 
     edit = text()
+    word = text(N_("The word that was asked for"), required=True, autocomplete="off")
     start_s = text(N_("From (seconds)"), type="number", min=0, step="any", required=True)
     end_s = text(N_("To (seconds)"), type="number", min=0, step="any", required=True)
 

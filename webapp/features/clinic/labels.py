@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from contextlib import suppress
+from itertools import groupby
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from webapp.mandarin.hanzi import CHARACTER
 from webapp.mandarin.pinyin import read_pinyin
 from webapp.mandarin.target import Target, parse_target, readings
 from webapp.messages import N_, InputError
-from webapp.tabular.rows import Row, plain
+from webapp.tabular.rows import Row, plain, read_rows
 from webapp.tabular.table import Layout, Table, read_table
 
 HEADINGS = {
@@ -26,6 +27,7 @@ ELICITATIONS: dict[str, Elicitation] = {
     **dict.fromkeys(["named", "naming", "命名", "看图命名"], "named"),
     **dict.fromkeys(["imitated", "imitation", "repeated", "模仿", "跟读"], "imitated"),
 }
+MOST_PIECES_IN_NAME = 12
 _NO_TITLE = re.compile("(?!)")
 _EXTENSION = re.compile(r"\.[a-z][a-z0-9]{1,3}$|\.3gp$", re.IGNORECASE)
 _NOT_A_RECORDING = re.compile(r"^\._|\.(textgrid|txt|lab)$", re.IGNORECASE)
@@ -59,7 +61,7 @@ def from_names(names: list[str]) -> Labels:
 def from_list(names: list[str], text: str) -> tuple[Labels, list[str]]:
     """A label or an error for each name, and the listed files that are not among the names."""
     keys = [_key(name) for name in names]
-    table = read_table(text, Layout(HEADINGS, _NO_TITLE))
+    table = read_table(_with_tabs(text, set(keys)), Layout(HEADINGS, _NO_TITLE))
     if not table.columns:
         table = _without_header(table, set(keys))
     if "file" not in table.columns or not table.columns.keys() & {"pinyin", "word"}:
@@ -69,6 +71,28 @@ def from_list(names: list[str], text: str) -> tuple[Labels, list[str]]:
         rows.setdefault(_key(table.cell(row, "file")), []).append(row)
     absent = [table.cell(each[0], "file") for key, each in rows.items() if key and key not in keys]
     return [_listed(table, rows.get(key, []), keys.count(key)) for key in keys], absent
+
+
+def _with_tabs(text: str, keys: set[str]) -> str:
+    """A list with only spaces between its cells, as one with tabs. A file's name stays whole."""
+    if any(len(row.filled) > 1 for row in read_rows(text)):
+        return text
+    return "\n".join("\t".join(_cells(plain(line).split(), keys)) for line in text.splitlines())
+
+
+def _cells(pieces: list[str], keys: set[str]) -> list[str]:
+    """The longest run at either end that names a file is one cell, and so is a word's pinyin."""
+    for count in range(min(len(pieces) - 1, MOST_PIECES_IN_NAME), 0, -1):
+        if _key(name := " ".join(pieces[:count])) in keys:
+            return [name, *_joined(pieces[count:])]
+        if _key(name := " ".join(pieces[-count:])) in keys:
+            return [*_joined(pieces[:-count]), name]
+    return pieces
+
+
+def _joined(pieces: list[str]) -> list[str]:
+    runs = groupby(pieces, lambda piece: _is_pinyin(piece.casefold()))
+    return [cell for is_pinyin, run in runs for cell in ([" ".join(run)] if is_pinyin else run)]
 
 
 def _without_header(table: Table, keys: set[str]) -> Table:

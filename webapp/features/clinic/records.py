@@ -136,6 +136,7 @@ def _fields(form: ChildForm) -> dict[str, object]:
         "implanted_on": implanted_on,
         "side": side,
         "device_notes": form.device_notes.data,
+        "voice": form.voice.data,
         "consent_on": past_day(form.consent_on.data, born_on) if has_consent else None,
         "consent_by": tidy_name(form.consent_by.data) if has_consent else "",
     }

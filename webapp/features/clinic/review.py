@@ -1,13 +1,10 @@
 """What a clinician does to a token. The recording and the first result are never changed."""
 
-import re
-
-from webapp.features.clinic import records, takes, tokens
-from webapp.features.clinic.forms import (
-    TokenForm,
-)
-from webapp.features.clinic.tables import ELICITATION_NAMES, Visit, VisitToken
-from webapp.features.clinic.utterances import Stretch
+from webapp.features.clinic import judging, records, takes, tokens
+from webapp.features.clinic.forms import TokenForm
+from webapp.features.clinic.tables import ELICITATION_NAMES, VisitToken
+from webapp.features.clinic.utterances import Stretch, hold_same_speech
+from webapp.mandarin.target import parse_target
 from webapp.messages import N_, InputError
 from webapp.web.errors import MALFORMED
 
@@ -16,38 +13,23 @@ SHORTEST_CORRECTION_S = 0.01
 MAX_CORRECTIONS = 10
 
 
-def next_to_judge(visit: Visit) -> VisitToken | None:
-    """Ids are random, so this order tells the listener nothing about the word."""
-    waiting = (token for token in visit.tokens if token.awaits_judgement)
-    return min(waiting, key=lambda token: token.id, default=None)
-
-
-def judge(token: VisitToken, heard: str) -> None:
-    """Keep what the clinician heard, once, and only while the machine's answer is unseen."""
-    if token.revealed:
-        raise InputError(
-            N_("The machine’s answer has been shown, so it is too late to judge blind.")
-        )
-    if not re.fullmatch("[0-5]+", heard) or len(heard) != len(token.tones):
-        raise InputError(N_("Choose what you heard in each syllable."))
-    token.clinician_heard, token.revealed = heard, True
-
-
 def edit(token: VisitToken, form: TokenForm) -> None:
     """Make the change that the form's button names."""
     match form.edit.data:
         case "trim":
-            token.start_s, token.end_s = _stretch(token, form, SHORTEST_TRIM_S)
+            _trim(token, *_stretch(token, form, SHORTEST_TRIM_S))
             _rescore(token, edited=True)
         case "up" | "down" as way:
             _correct(token, _stretch(token, form, SHORTEST_CORRECTION_S), 1 if way == "up" else -1)
             _rescore(token, edited=True)
         case "undo":
-            token.start_s, token.end_s = token.original["start_s"], token.original["end_s"]
+            _trim(token, token.original["start_s"], token.original["end_s"])
             token.octaves = []
             _rescore(token, edited=False)
+        case "word":
+            _correct_word(token, form.word.data)
         case "reveal":
-            token.revealed = True
+            judging.reveal(token.visit, token)
         case "exclude":
             token.excluded = True
         case "include":
@@ -56,6 +38,25 @@ def edit(token: VisitToken, form: TokenForm) -> None:
             token.excluded = token.replaced = False
         case elicitation:
             token.elicitation = records.chosen(elicitation, ELICITATION_NAMES)
+
+
+def _trim(token: VisitToken, start_s: float, end_s: float | None) -> None:
+    was = token.start_s, token.end_s or token.length_s
+    wanted = start_s, end_s or token.length_s
+    if token.ratings and not hold_same_speech(tokens.samples_of(token), was, wanted):
+        judging.void(token)
+    token.start_s, token.end_s = start_s, end_s
+
+
+def _correct_word(token: VisitToken, typed: str) -> None:
+    """A judgement is of the sound, so it stands unless the number of syllables changes."""
+    item = tokens.item_for(parse_target(typed))
+    syllables = len(token.tones)
+    token.target, token.meaning = item.target(), item.meaning
+    tokens.rescore(token)
+    if len(token.tones) != syllables:
+        judging.void(token)
+    judging.note_target_known(token)
 
 
 def _correct(token: VisitToken, stretch: Stretch, octaves_up: int) -> None:

@@ -5,6 +5,7 @@ Nothing here hangs from an account, so deleting or exporting one never touches a
 
 from dataclasses import dataclass
 from datetime import date, datetime
+from statistics import mode
 from typing import Any, Literal
 
 import numpy as np
@@ -16,11 +17,12 @@ from webapp.accounts.tables import Person
 from webapp.drills.tables import Judged
 from webapp.mandarin.drill import Item
 from webapp.messages import N_, InputError
-from webapp.scoring.result import Verdict
+from webapp.scoring.result import Problem, Verdict
 from webapp.scoring.voice import VoiceProfile
 from webapp.storage.base import Base, CreatedAt, Id
 
 DAYS_IN_MONTH = 365.25 / 12
+NO_SPEECH: tuple[Problem, ...] = ("silent", "quiet", "noise")  # An empty room gives any of these.
 
 Side = Literal["left", "right", "both"]
 SIDE_NAMES: dict[Side, str] = {
@@ -28,8 +30,9 @@ SIDE_NAMES: dict[Side, str] = {
     "right": N_("Right ear"),
     "both": N_("Both ears"),
 }
-Protocol = Literal["pictures", "xu", "own", "listening", "import"]
+Protocol = Literal["short", "pictures", "xu", "own", "listening", "import"]
 PROTOCOL_NAMES: dict[Protocol, str] = {
+    "short": N_("Short form: 16 picture words"),
     "pictures": N_("36 picture words"),
     "xu": N_("Xu’s 40 syllables in four tones"),
     "own": N_("Own word list"),
@@ -38,8 +41,11 @@ PROTOCOL_NAMES: dict[Protocol, str] = {
 }
 Elicitation = Literal["named", "imitated"]
 ELICITATION_NAMES: dict[Elicitation, str] = {"named": N_("Named"), "imitated": N_("Imitated")}
-Voice = Literal["recording", "live"]
-VOICE_NAMES: dict[Voice, str] = {"recording": N_("Recorded voice"), "live": N_("Live voice")}
+Voice = Literal["built-in", "recording", "live"]  # Only older trials have an adult's live voice.
+VOICE_NAMES: dict[Voice, str] = {
+    "built-in": N_("The built-in voice"),
+    "recording": N_("A native speaker, where installed"),
+}
 Action = Literal[
     "create",
     "view",
@@ -90,6 +96,7 @@ class Child(Base):
     device_notes: Mapped[str] = mapped_column(default="")
     consent_on: Mapped[date | None]  # None before it is given, and once it is withdrawn.
     consent_by: Mapped[str] = mapped_column(default="")  # Such as "mother".
+    voice: Mapped[Voice] = mapped_column(Text, default="built-in")  # For prompts and listening.
     created_at: Mapped[CreatedAt]
 
     clinicians: Mapped[list[Person]] = relationship(
@@ -134,10 +141,13 @@ class Visit(Base):
     child_id: Mapped[str] = mapped_column(ForeignKey("children.id", ondelete="CASCADE"), index=True)
     day: Mapped[date]
     protocol: Mapped[Protocol] = mapped_column(Text)
-    note: Mapped[str] = mapped_column(default="")
+    note: Mapped[str] = mapped_column(default="")  # On the room, the microphone and the child.
+    conclusion: Mapped[str] = mapped_column(default="")  # The clinician's note on the report.
+    family_comment: Mapped[str] = mapped_column(default="")
+    family_signature: Mapped[str] = mapped_column(default="")
     # The fields of each Item, shuffled. An import has none.
     items: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
-    reached: Mapped[int] = mapped_column(default=0)  # Items before this were said or skipped.
+    reached: Mapped[int] = mapped_column(default=0)  # Where recording resumes.
     created_at: Mapped[CreatedAt]
 
     child: Mapped[Child] = relationship(back_populates="visits")
@@ -158,10 +168,20 @@ class Visit(Base):
         return Item(**self.items[position])
 
     @property
+    def recorded(self) -> dict[int, VisitToken]:
+        """The take in use for each item that has one, by its position."""
+        kept = (token for token in self.tokens if not (token.replaced or token.is_silent))
+        return {token.position: token for token in kept if token.position < len(self.items)}
+
+    @property
     def skipped(self) -> list[int]:
-        """The positions of the items that were passed with no recording kept."""
-        said = {token.position for token in self.tokens if not token.replaced}
-        return [position for position in range(self.reached) if position not in said]
+        """The positions of the items that were passed with no speech kept."""
+        return sorted(set(range(min(self.reached, len(self.items)))) - self.recorded.keys())
+
+    @property
+    def left(self) -> int:
+        """How many items are still to say."""
+        return len(self.items) - len(self.recorded) - len(self.skipped)
 
 
 @dataclass(frozen=True)
@@ -207,11 +227,13 @@ class VisitToken(Judged, Base):
     excluded: Mapped[bool] = mapped_column(default=False)  # By the clinician.
     replaced: Mapped[bool] = mapped_column(default=False)  # By a redo or a skip.
 
-    # A character a syllable: a tone or UNCLEAR. It cannot be entered once `revealed`.
-    clinician_heard: Mapped[str | None]
-    revealed: Mapped[bool] = mapped_column(default=False)
-
     visit: Mapped[Visit] = relationship(back_populates="tokens")
+    ratings: Mapped[list[Rating]] = relationship(
+        order_by="(Rating.rated_at, Rating.rater_id)",
+        cascade="all, delete-orphan",
+        passive_deletes=True,
+        lazy="selectin",
+    )
 
     @property
     def counted(self) -> bool:
@@ -219,15 +241,43 @@ class VisitToken(Judged, Base):
         return not (self.excluded or self.replaced)
 
     @property
-    def awaits_judgement(self) -> bool:
-        """Whether the clinician can still say, blind, what they hear in it."""
-        return self.counted and not self.revealed and self.status == "scored"
+    def is_silent(self) -> bool:
+        """Whether nobody can be heard in it."""
+        return self.result["problem"] in NO_SPEECH
+
+    @property
+    def judgements(self) -> list[Rating]:
+        """The ratings that say what was heard, the earliest first."""
+        return [rating for rating in self.ratings if rating.heard]
+
+    @property
+    def has_answer(self) -> bool:
+        """Whether it counts, and the machine or a rater has named its tones."""
+        return self.counted and (self.status == "scored" or bool(self.judgements))
+
+    @property
+    def judged_blind(self) -> bool:
+        """Whether anyone judged it without knowing the target."""
+        return any(rating.blind for rating in self.judgements)
+
+    @property
+    def clinician_heard(self) -> str:
+        """For each syllable, the tone that most raters heard, or in a tie the earliest.
+
+        Blind judgements set the others aside. It is empty if there are none of either.
+        """
+        leading = (r.heard for r in self.judgements if r.blind == self.judged_blind)
+        return "".join(map(mode, zip(*leading, strict=True)))
+
+    def rating_by(self, rater_id: str) -> Rating | None:
+        """What one clinician has judged or seen of it."""
+        return next((rating for rating in self.ratings if rating.rater_id == rater_id), None)
 
     @property
     def measured(self) -> list[Measured]:
         """Its syllables in hertz and seconds: none if it is unscorable."""
         scale = VoiceProfile(**self.result["scale"])
-        measured = []
+        measured, by_ear = [], self.clinician_heard
         for index, syllable in enumerate(self.result["syllables"]):
             contour = syllable["contour"]
             times_s = np.linspace(contour["start_s"], contour["end_s"], len(contour["levels"]))
@@ -237,7 +287,7 @@ class VisitToken(Judged, Base):
                     syllable["expected"],
                     syllable["heard"],
                     syllable["verdict"],
-                    int(self.clinician_heard[index]) if self.clinician_heard else None,
+                    int(by_ear[index]) if by_ear else None,
                     self.start_s + syllable["start"],
                     self.start_s + syllable["end"],
                     self.start_s + times_s,
@@ -245,6 +295,25 @@ class VisitToken(Judged, Base):
                 )
             )
         return measured
+
+
+class Rating(Base):
+    """What one clinician heard in a token, and what they have seen of it.
+
+    Like a line of the access log, it outlives their account.
+    """
+
+    __tablename__ = "ratings"
+
+    token_id: Mapped[str] = mapped_column(
+        ForeignKey("tokens.id", ondelete="CASCADE"), primary_key=True
+    )
+    rater_id: Mapped[str] = mapped_column(primary_key=True)  # With the name, empty if unknown.
+    rater_name: Mapped[str]
+    heard: Mapped[str]  # A digit a syllable, with 0 for unclear. Empty until they judge it.
+    blind: Mapped[bool]  # They did not know the target.
+    revealed: Mapped[bool]  # They may see every answer, so theirs is final.
+    rated_at: Mapped[CreatedAt]
 
 
 class ListeningTrial(Base):
@@ -261,6 +330,7 @@ class ListeningTrial(Base):
     spoken_tone: Mapped[int]
     other_tone: Mapped[int]
     spoken_first: Mapped[bool]  # Whether its picture is the left one.
+    snr_db: Mapped[float | None]  # The word's level above the noise. None in quiet.
     answered_at: Mapped[datetime | None]
     correct: Mapped[bool | None]  # None if it was skipped or not reached.
     voice: Mapped[Voice | None] = mapped_column(Text)

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from flask_babel import gettext
-from sqlalchemy import update
+from sqlalchemy import select, update
 from werkzeug.exceptions import NotFound
 
 from webapp.audio import Floats
@@ -29,6 +29,7 @@ class TakeOutcome:
     id: str
     offset_s: float  # The wait that was cut from the start.
     reason: str | None  # Why it may need to be taken again.
+    kept: bool  # False if nobody spoke, so that the word is still to say.
 
     def to_json(self) -> dict[str, Any]:
         """As the recorder expects it."""
@@ -85,20 +86,35 @@ class Take:
 
         def add() -> VisitToken:
             token.id = self.id
-            pass_item(visit, self.position)
+            token.replaced = token.is_silent
+            if not token.is_silent:
+                pass_item(visit, self.position)
             tokens.add(visit, token)
             return token
 
         stored = store_once(VisitToken, self.id, add, visit_id=visit.id)
-        doubt = ODD_VOICE if stored.id in odd_voices(visit.tokens) else stored.result["reason"]
-        return TakeOutcome(stored.id, offset_s, doubt and gettext(doubt))
+        is_odd = stored.id in odd_voices(visit.tokens)
+        doubt = gettext(ODD_VOICE) if is_odd else stored.translated(stored.result["reason"])
+        return TakeOutcome(stored.id, offset_s, doubt, not stored.is_silent)
 
 
 def pass_item(visit: Visit, position: int) -> None:
-    """Move on from a word, and set aside whatever was recorded for it."""
+    """Set aside whatever was recorded for a word, and move on to the next that has no take."""
+    _set_aside(visit, position)
+    in_use = select(VisitToken.position).filter_by(visit_id=visit.id, replaced=False)
+    to_say = set(range(max(visit.reached, position + 1), len(visit.items)))
+    visit.reached = min(to_say - set(db.session.scalars(in_use)), default=len(visit.items))
+
+
+def redo_item(visit: Visit, position: int) -> None:
+    """Set aside whatever was recorded for a word, and resume there."""
+    _set_aside(visit, position)
+    visit.reached = min(visit.reached, position)
+
+
+def _set_aside(visit: Visit, position: int) -> None:
     takes = update(VisitToken).filter_by(visit_id=visit.id, position=position)
     db.session.execute(takes.values(replaced=True))
-    visit.reached = max(visit.reached, position + 1)
 
 
 def _open_visit(visit_id: str) -> Visit:

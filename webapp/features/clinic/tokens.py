@@ -1,5 +1,6 @@
 """Making a token from a recording, and scoring it again after an edit or with a new model."""
 
+from dataclasses import replace
 from io import BytesIO
 
 from sqlalchemy import func, select
@@ -9,19 +10,29 @@ from webapp.audio.decoding import decode
 from webapp.audio.flac import to_flac
 from webapp.audio.pcm import from_pcm, to_pcm
 from webapp.audio.pitch import OctaveCorrection
+from webapp.drills.word_import import dictionary_meaning
+from webapp.features.clinic.natural_names import name_said
 from webapp.features.clinic.tables import Elicitation, Visit, VisitToken
-from webapp.features.clinic.utterances import Stretch, has_more_than
+from webapp.features.clinic.utterances import Stretch, has_more_than, utterances
 from webapp.mandarin.drill import Item
+from webapp.mandarin.pictures import picture_word
+from webapp.mandarin.target import Target
 from webapp.messages import N_, InputError, Sentence
 from webapp.scoring.result import Result
 from webapp.scoring.scorer import FORCED_CHOICE, model_version
-from webapp.server.scoring_pool import score
+from webapp.scoring.segmentation import SHORTEST_S
+from webapp.server.scoring_pool import score, scoring_pool
 from webapp.storage.database import db
 
 MAX_TOKENS = 1000
 
 TOO_MANY = N_("A visit can hold %(limit)s recordings.")
 SEVERAL = N_("More than one utterance was heard, so one may be an adult’s.")
+
+
+def item_for(target: Target) -> Item:
+    """A word that a clinician typed or a file's name gave, with the dictionary's meaning."""
+    return Item(target.hanzi, "", target.pinyin, dictionary_meaning(target.hanzi, target.pinyin))
 
 
 def new_token(
@@ -68,12 +79,6 @@ def rescore(token: VisitToken) -> None:
     _score(token, samples_of(token))
 
 
-def reveal(visit: Visit) -> None:
-    """Call before showing the machine's answers. No blind judgement can be entered after it."""
-    for token in visit.tokens:
-        token.revealed = True
-
-
 def samples_of(token: VisitToken) -> Floats:
     """Its whole recording, untrimmed."""
     return decode(BytesIO(token.flac))
@@ -101,12 +106,38 @@ def _score(token: VisitToken, samples: Floats) -> None:
     part, octaves = judged_part(token, samples)
     is_whole = token.end_s is None
     live = token.live and is_whole
-    result = score(
-        part, token.target, live=live, any_word=True, octaves=octaves, method=FORCED_CHOICE
-    )
+    name = _natural_name(token, part)
+    result = _result(part, name or token.target, live, octaves, must_be_alone=is_whole)
+    if name and result.syllables:
+        asked = result.syllables[name.hanzi.index(token.hanzi)]
+        result = replace(result, syllables=(asked,), advice=asked.advice)
+    token.keep_result(result)
+    token.result |= {"said_as": name.hanzi} if name else {}
+    token.model_version = model_version()
+
+
+def _result(
+    part: Floats,
+    target: Target,
+    live: bool,
+    octaves: list[OctaveCorrection],
+    *,
+    must_be_alone: bool,
+) -> Result:
+    """A forced choice among the tones, whatever the consonants and vowels."""
+    result = score(part, target, live=live, any_word=True, octaves=octaves, method=FORCED_CHOICE)
     count = len(result.syllables)
     is_several = result.problem in ("too_many", "twice")
-    if is_whole and (is_several or (count and has_more_than(count, part))):
-        result = Result("unscorable", "too_many", Sentence(SEVERAL))
-    token.keep_result(result)
-    token.model_version = model_version()
+    if must_be_alone and (is_several or (count and has_more_than(count, part))):
+        return Result("unscorable", "too_many", Sentence(SEVERAL))
+    return result
+
+
+def _natural_name(token: VisitToken, part: Floats) -> Target | None:
+    """A name is said in one breath. Two sounds with a pause between may be two people's."""
+    word = picture_word(token.hanzi, token.pinyin)
+    names = word.natural_names() if word else []
+    if not names or len(part) < SHORTEST_S * SAMPLE_RATE:
+        return None
+    name = scoring_pool.call(name_said, part, token.target, names)
+    return name if name and len(utterances(part)) == 1 else None

@@ -20,6 +20,8 @@ VOICED_FRAMES = 4
 MARGIN_S = 0.4
 EXCESS_SYLLABLES = 0.6  # For each that is expected.
 
+SAME_SPEECH = 0.8  # Cutting more than a fifth of a syllable can change the tone that is heard.
+
 ODD_PITCH_ST = 7.0
 TOKENS_FOR_A_NORM = 4
 
@@ -43,6 +45,13 @@ def has_more_than(syllables: int, samples: Floats) -> bool:
     return len(_sounds(track, PAUSE_FRAMES)) > syllables or (
         len(_sounds(track, 1)) > syllables and heard > (1 + EXCESS_SYLLABLES) * syllables
     )
+
+
+def hold_same_speech(samples: Floats, one: Stretch, other: Stretch) -> bool:
+    """Whether two stretches of a recording share nearly all their voiced sound."""
+    times_s = np.flatnonzero(scoring_pool.call(track_pitch, samples).voiced) * HOP_S
+    first, second = ((start <= times_s) & (times_s < end) for start, end in (one, other))
+    return bool(np.sum(first & second) >= SAME_SPEECH * np.sum(first | second))
 
 
 def odd_voices(tokens: Iterable[VisitToken]) -> set[str]:

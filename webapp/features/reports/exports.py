@@ -11,6 +11,7 @@ from webapp.accounts.export import Pipe
 from webapp.audio.decoding import decode
 from webapp.audio.pitch import to_hz
 from webapp.audio.wav import wav
+from webapp.features.clinic import judging
 from webapp.features.clinic.tables import Measured, Visit, VisitToken
 from webapp.features.reports.speech import SaidSyllable
 from webapp.features.reports.textgrid import textgrid
@@ -23,7 +24,7 @@ COLUMNS = [
     *("child", "visit", "day", "age_months", "hearing_age_months", "protocol", "file", "hanzi"),
     *("elicitation", "status", "reason", "edited", "model", "syllable", "pinyin", "tone"),
     *("machine_heard", "verdict", "clinician_heard", "start_s", "end_s", "rime_s"),
-    *("movement_st", *F0_COLUMNS),
+    *("movement_st", *F0_COLUMNS, "judged_blind", "judgements", "said_as"),
 ]
 Row = dict[str, Cell]
 
@@ -66,12 +67,12 @@ def _named(visit: Visit) -> Iterator[tuple[str, VisitToken]]:
 def _status(token: VisitToken) -> str:
     if not token.counted:
         return "excluded" if token.excluded else "replaced"
-    return "withheld" if token.awaits_judgement else token.status
+    return "withheld" if judging.is_withheld(token) else token.status
 
 
 def _shown(token: VisitToken) -> list[Measured]:
     """An export spoils no blind judgement, not even of a token that may be counted again."""
-    return token.measured if token.revealed else []
+    return token.measured if judging.is_shown(token) else []
 
 
 def _visit_rows(visit: Visit) -> Iterator[Row]:
@@ -99,8 +100,23 @@ def _visit_rows(visit: Visit) -> Iterator[Row]:
                 "syllable": index + 1,
                 "pinyin": syllable.pinyin,
                 "tone": syllable.expected,
+                "said_as": token.result.get("said_as"),
                 **(scores[index] if scores else {}),
+                **_judgements(token, index),
             }
+
+
+def _judgements(token: VisitToken, index: int) -> Row:
+    if not (token.judgements and judging.is_shown(token)):
+        return {}
+    each = (
+        f"{r.rater_name or '?'}={r.heard[index]}{'' if r.blind else '*'}" for r in token.judgements
+    )
+    return {
+        "clinician_heard": int(token.clinician_heard[index]),
+        "judged_blind": int(token.judged_blind),
+        "judgements": "; ".join(each),
+    }
 
 
 def _scores(said: SaidSyllable) -> Row:
@@ -109,7 +125,6 @@ def _scores(said: SaidSyllable) -> Row:
         "tone": said.tone,
         "machine_heard": measured.heard,
         "verdict": measured.verdict,
-        "clinician_heard": measured.clinician_heard,
         "start_s": round(measured.start_s, 3),
         "end_s": round(measured.end_s, 3),
         "rime_s": round(said.rime.length_s, 3),

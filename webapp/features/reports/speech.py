@@ -1,7 +1,5 @@
 """What one visit's scored syllables say: accuracy, confusions, pitch and length."""
 
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -12,9 +10,9 @@ from webapp.audio.pitch import to_semitones
 from webapp.audio.resynthesis import Doubles
 from webapp.drills.shares import Share
 from webapp.features.clinic.tables import Elicitation, Measured
-from webapp.features.reports.confusions import Confusions
 from webapp.features.reports.ellipses import ToneSpace
-from webapp.mandarin.pinyin import FULL_TONES, NEUTRAL
+from webapp.features.reports.marks import Marks
+from webapp.mandarin.pinyin import FULL_TONES
 from webapp.scoring.contours import Rime
 from webapp.scoring.papers.pitch_range import voiced_contour
 from webapp.scoring.papers.xu import midpoints
@@ -38,6 +36,16 @@ class SaidSyllable:
     def tone(self) -> int:
         """The tone that was asked for."""
         return self.measured.expected
+
+    @property
+    def pinyin(self) -> str:
+        """Its dictionary reading."""
+        return self.measured.pinyin
+
+    @property
+    def heard(self) -> int:
+        """The tone that the machine heard."""
+        return self.measured.heard
 
     @property
     def correct(self) -> bool:
@@ -70,64 +78,18 @@ class SaidSyllable:
         return float(np.ptp(_extremes(self.voiced_st)))
 
 
-class Speech:
-    """The syllables in the four full tones. Neutral ones are only counted."""
-
-    def __init__(self, syllables: Iterable[SaidSyllable]) -> None:
-        syllables = list(syllables)
-        self.said = [s for s in syllables if s.tone != NEUTRAL]
-        self.neutral = Share.of(s.correct for s in syllables if s.tone == NEUTRAL)
-        self.accuracy = Share.of(s.correct for s in self.said)
-        self.pitched = [s for s in self.said if s.has_pitch]
-
-    def of_tone(self, *tones: int) -> Speech:
-        """The part in which these were asked for."""
-        return Speech(s for s in self.said if s.tone in tones)
-
-    def elicited(self, how: Elicitation) -> Speech:
-        """The part that was named, or the part that was imitated."""
-        return Speech(s for s in self.said if s.elicitation == how)
+class Speech(Marks[SaidSyllable]):
+    """The machine's marks, with the pitch and length that it measured."""
 
     @cached_property
-    def by_tone(self) -> dict[int, Speech]:
-        """The part in each tone that has any."""
-        return {tone: part for tone in FULL_TONES if (part := self.of_tone(tone)).said}
-
-    @property
-    def chance(self) -> float:
-        """What saying every word in the list's commonest tone would score."""
-        return max(len(part.said) for part in self.by_tone.values()) / len(self.said)
-
-    @property
-    def above_chance(self) -> bool:
-        """Whether the whole interval is."""
-        return self.accuracy.low > self.chance
+    def pitched(self) -> list[SaidSyllable]:
+        """The syllables with enough pitch to measure."""
+        return [s for s in self.said if s.has_pitch]
 
     @property
     def faulty(self) -> int:
         """How many were made badly rather than as another tone."""
         return sum(s.measured.verdict == "faulty" for s in self.said)
-
-    @cached_property
-    def confusions(self) -> Confusions:
-        """The tone asked for, against the tone that the machine heard."""
-        return Confusions(Counter((s.tone, s.measured.heard) for s in self.said))
-
-    @cached_property
-    def judged(self) -> Speech:
-        """The part that the clinician judged blind."""
-        return Speech(s for s in self.said if s.measured.clinician_heard is not None)
-
-    @cached_property
-    def agreement(self) -> Confusions:
-        """The tone that the clinician heard, or 0 for unclear, against the machine's."""
-        heard = (s.measured for s in self.judged.said)
-        return Confusions(Counter((m.clinician_heard or 0, m.heard) for m in heard))
-
-    @property
-    def clinician_accuracy(self) -> Share:
-        """How many the clinician heard as the tone asked for."""
-        return Share.of(s.measured.clinician_heard == s.tone for s in self.judged.said)
 
     @cached_property
     def extremes_st(self) -> Doubles:

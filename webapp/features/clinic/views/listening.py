@@ -2,18 +2,14 @@
 
 from typing import Any
 
-from flask import Blueprint, redirect, render_template, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from webapp.audio.pcm import to_base64
-from webapp.drills.prompt import Prompt
-from webapp.features.clinic import protocols
+from webapp.features.clinic import protocols, sounds
 from webapp.features.clinic.access import clinicians_only, lock, own_visit, require_consent
-from webapp.features.clinic.forms import (
-    TrialForm,
-)
+from webapp.features.clinic.forms import TrialForm
 from webapp.features.clinic.tables import ListeningTrial, Visit
-from webapp.features.voices.models import native_recording
 from webapp.mandarin.pictures import picture_words
 from webapp.messages import InputError
 from webapp.storage.base import now
@@ -26,12 +22,14 @@ blueprint = Blueprint("clinic_listening", __name__)
 @blueprint.post("/clinic/visits/<visit_id>/listening")
 @clinicians_only
 def start(visit_id: str) -> ResponseReturnValue:
-    """Add the test to a visit."""
+    """Add the test to a visit: in quiet, or with `?noise` in noise."""
     visit = own_visit(visit_id, "record")
     require_consent(visit.child)
     lock(visit.child)
-    visit.trials = visit.trials or protocols.listening_trials()
-    return redirect(url_for(".page", visit_id=visit_id), 303)
+    if not _asked_trials(visit):
+        snr_db = protocols.SNR_DB if "noise" in request.args else None
+        visit.trials += protocols.listening_trials(snr_db, len(visit.trials))
+    return redirect(url_for(".page", visit_id=visit_id, noise=request.args.get("noise")), 303)
 
 
 @blueprint.get("/clinic/visits/<visit_id>/listening")
@@ -42,11 +40,11 @@ def page(visit_id: str) -> str:
     require_consent(visit.child)
     trials = [
         {
-            "spoken": _shown(trial.spoken),
+            "position": trial.position,
             "pictures": [_shown(word) for word in trial.left_and_right],
             "answered": bool(trial.answered_at),
         }
-        for trial in visit.trials
+        for trial in _asked_trials(visit)
     ]
     words = dict.fromkeys(sorted(trial.spoken for trial in visit.trials))
     return render_template(
@@ -57,10 +55,10 @@ def page(visit_id: str) -> str:
 @blueprint.get("/api/clinic/visits/<visit_id>/trials/<int:position>")
 @clinicians_only
 def sound(visit_id: str, position: int) -> dict[str, Any]:
-    """An installed native recording that the scorer passes. Without one, the adult speaks."""
-    word = picture_words()[_trial(own_visit(visit_id), position).spoken]
-    recording = native_recording(Prompt({}, word.target()))
-    return {"pcm": recording and to_base64(recording.samples)}
+    """The word as the child hears it, and whose voice that is."""
+    visit = own_visit(visit_id)
+    samples, voice = sounds.trial_sound(visit.child, _trial(visit, position))
+    return {"pcm": to_base64(samples), "voice": voice}
 
 
 @blueprint.post("/api/clinic/visits/<visit_id>/trials/<int:position>")
@@ -74,6 +72,11 @@ def answer(visit_id: str, position: int) -> dict[str, Any]:
     trial.correct = None if side == "skip" else (side == "left") == trial.spoken_first
     trial.voice, trial.answered_at = form.voice.data, now()
     return {}
+
+
+def _asked_trials(visit: Visit) -> list[ListeningTrial]:
+    in_noise = "noise" in request.args
+    return [trial for trial in visit.trials if (trial.snr_db is not None) == in_noise]
 
 
 def _trial(visit: Visit, position: int) -> ListeningTrial:
