@@ -1,4 +1,4 @@
-"""A clinician's journeys in Chromium: a short visit, two raters, the family's page and an import."""
+"""Journeys in Chromium: a short visit, two raters, the family's page and an import."""
 
 import re
 import secrets
@@ -13,7 +13,6 @@ from tests.support.clinic import after_a_prompt, said
 from tests.support.harness import INSECURE_HOST, silence, wav
 from webapp.accounts.links import invitation_path
 from webapp.app import create_app
-from webapp.features.clinic.tables import Child
 from webapp.features.reports.forms import MAX_COMMENT_LENGTH
 from webapp.mandarin.pictures import picture_words
 from webapp.storage.database import db
@@ -53,7 +52,9 @@ def record_the_short_form(page):
     press(page, "Child’s turn")
     speak(page, silence(0.1))
     press(page, "Stop and go on")
-    expect(page.get_by_role("status")).to_contain_text(re.compile("silent|too quiet|no clear speech"))
+    expect(page.get_by_role("status")).to_contain_text(
+        re.compile("silent|too quiet|no clear speech")
+    )
     second = word_on_show(page)
     take_turn(page)
     expect_step(page, 3)
@@ -110,7 +111,8 @@ def test_two_blind_raters_and_the_familys_page(page, new_page, server):
     record = page.url
     with create_app({"DATA": server.data}).app_context():
         made = visit([rated(token(2), "Rater A", 0, blind=False), token(2, 3)])
-        db.session.get(Child, record.split("/")[-1]).visits.append(made)
+        made.child_id = record.split("/")[-1]
+        db.session.add(made)
         invitation = invitation_path("admin", "Colleague")
         db.session.commit()
         db.engine.dispose()
