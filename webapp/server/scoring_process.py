@@ -3,6 +3,7 @@
 import logging
 import signal
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
@@ -33,7 +34,8 @@ def serve(pipes: list[Connection]) -> None:
         while True:
             for pipe in cast(list[Connection], wait(pipes)):
                 function, args, options = pipe.recv()
-                value, failure, started_s = None, None, time.thread_time()
+                failure: Callable[[], Exception] | None = None
+                value, started_s = None, time.thread_time()
                 try:
                     value = function(*args, **options)
                 except InputError as error:

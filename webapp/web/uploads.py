@@ -32,7 +32,8 @@ class FrugalParser(FormDataParser):
     """
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options | {"stream_factory": lambda **_file: BytesIO()})
+        options["stream_factory"] = lambda **_file: BytesIO()
+        super().__init__(**options)
 
     def parse(
         self,
