@@ -16,7 +16,7 @@ from webapp.drills.word_import.guessing import (
 from webapp.drills.word_import.headings import HEADINGS
 from webapp.drills.word_import.notation import HANZI, is_toned, written_forms
 from webapp.mandarin.hanzi import CHARACTER
-from webapp.tabular.rows import Row
+from webapp.tabular.rows import MAX_COLUMNS, Row
 from webapp.tabular.table import Table
 
 _YES = frozenset(["yes", "y", "x", "true", "1", "是"])
@@ -104,7 +104,8 @@ def _sorted_out(piece: Piece, row: Row, *, is_short: bool) -> Piece:
     """With no header, a row may lack the pinyin that the others have, or have it elsewhere."""
     if not piece.hanzi:
         return piece
-    others = [cell for cell in row.filled if not CHARACTER.match(cell) and cell != piece.hanzi]
+    cells = row.filled[:MAX_COLUMNS]
+    others = [cell for cell in cells if not CHARACTER.match(cell) and cell != piece.hanzi]
     if not (
         is_toned(piece.pinyin) or (piece.pinyin and pinyin_likeness(piece.hanzi, piece.pinyin))
     ):

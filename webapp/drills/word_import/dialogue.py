@@ -11,6 +11,7 @@ from webapp.mandarin.hanzi import CHARACTER
 from webapp.mandarin.target import MAX_SYLLABLES, MAX_TEXT_LENGTH
 from webapp.tabular.rows import Row, plain
 
+MAX_SENTENCES = 6  # Of a turn's pinyin and meaning together, where they share a line.
 MAX_TITLES = 3  # More lines than this above a dialogue are words.
 
 _LABEL = re.compile(
@@ -96,7 +97,7 @@ def _piece(speaker: str, said: str) -> Piece:
     hanzi, *rest = _AFTER_CHARACTERS.split(said, maxsplit=1)
     name = speaker.replace(" ", "") if CHARACTER.match(speaker) else speaker.strip()
     piece = Piece(hanzi.strip(' "“”'), speaker=name)
-    for cell in "".join(rest).split("\t"):
+    for cell in "".join(rest).split("\t", 2):
         piece = _with(piece, cell.strip(" ()"))
     return piece
 
@@ -105,7 +106,9 @@ def _with(piece: Piece, text: str) -> Piece:
     """Add a line's pinyin or its meaning, or both where one follows the other."""
     if not piece.pinyin:
         ends = [len(text), *reversed([end.end() for end in re.finditer(r"[.?!] ", text)])]
-        likeness, end = max((pinyin_likeness(piece.hanzi, text[:end]), end) for end in ends[:9])
+        likeness, end = max(
+            (pinyin_likeness(piece.hanzi, text[:end]), end) for end in ends[:MAX_SENTENCES]
+        )
         if likeness >= HALF:
             piece, text = piece._replace(pinyin=text[:end].strip()), text[end:]
     return piece._replace(meaning=f"{piece.meaning} {text}".strip())

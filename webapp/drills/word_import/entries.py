@@ -18,6 +18,7 @@ from webapp.tabular.rows import plain
 MAX_WORDS = 5000
 MAX_MEANING_LENGTH = 200
 MAX_SPEAKER_LENGTH = 20
+MAX_NUMBERS = 6  # In one line: enough for a date and a time.
 # A list is read again after each change to it, and once more when it is saved.
 REMEMBERED = MAX_WORDS + 1000
 HALF = 0.5  # Of a column's cells, and the `pinyin_likeness` that makes pinyin.
@@ -97,7 +98,7 @@ def pinyin_likeness(hanzi: str, cell: str) -> float:
 
     "Sí" could be the pinyin of 是, with a slip; only the rest of its column can tell.
     """
-    if characters.CHARACTER.search(cell):
+    if characters.CHARACTER.search(cell) or max(len(hanzi), len(cell)) > MAX_TEXT_LENGTH:
         return 0
     if not hanzi:
         return float(is_toned(cell) and bool(spelling(cell)))
@@ -202,8 +203,8 @@ def _particles() -> set[tuple[str, str]]:
 
 def _numbers(hanzi: str, pinyin: str) -> str:
     """Pinyin may copy a number from the characters: "wǒ jīnnián 20 suì"."""
-    for before, number, after in _NUMBER.findall(hanzi):
-        if not (before or after):
+    for before, number, after in _NUMBER.findall(hanzi)[:MAX_NUMBERS]:
+        if not (before or after) or number not in pinyin:
             continue
         syllables = parse_target(before + number + after).syllables
         said = " ".join(s.pinyin for s in syllables[len(before) : len(syllables) - len(after)])
