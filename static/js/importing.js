@@ -67,7 +67,7 @@ class ImportBox {
     const body = new FormData();
     body.set("file", file, "file");
     const title = file.name.replace(/\.\w+$/, "");
-    const asked = request("import/text", { method: "POST", body }, TIMEOUT_MS);
+    const asked = request(`${this.#root.dataset.api}/text`, { method: "POST", body }, TIMEOUT_MS);
     this.#fill(asked.then(({ pages }) => ({ text: pages[0].text, title, pages })));
   }
 
@@ -111,7 +111,7 @@ class ImportBox {
     this.#isAsking = true;
     try {
       const options = { method: "POST", body: new URLSearchParams({ text, columns }) };
-      const path = `import/${this.#root.dataset.kind}`;
+      const path = `${this.#root.dataset.api}/${this.#root.dataset.kind}`;
       this.#show(text.trim() ? await request(path, options, TIMEOUT_MS) : null);
     } catch (error) {
       this.#parts.preview.replaceChildren();

@@ -1,0 +1,3 @@
+/** Hand the picked assignment to the course. */
+
+document.querySelector("form").submit();
