@@ -28,7 +28,7 @@ VISITS: tuple[tuple[int, Protocol, float, float, float], ...] = (
     (186, "pictures", 7.0, 0.55, 0.8),
     (4, "pictures", 9.0, 0.25, 0.85),
 )
-DISAGREEING = 0.12  # How often the colleague hears another tone.
+DISAGREEING = 0.08  # How often a rater hears another tone.
 LOST_IN_NOISE = 0.15
 SLIPS = {1: 4, 2: 3, 3: 2, 4: 1}
 REFERENCE_CHILDREN = "BCDE"
@@ -49,8 +49,8 @@ def add_sample() -> list[SampleAccount]:
         child.visits.append(visit)
         said = _speak(visit, VoiceProfile(CENTRE_ST, span_st), slipping, rng)
         heard = said if span_st > 1 else [1] * len(said)
-        _judge(visit, clinician, heard)
-        _judge(visit, colleague, [SLIPS[t] if rng.random() < DISAGREEING else t for t in heard])
+        for rater in (clinician, colleague):
+            _judge(visit, rater, [SLIPS[t] if rng.random() < DISAGREEING else t for t in heard])
         _listen(visit, hearing, rng)
     visit.conclusion = "Sample note: the range has opened up. Keep working on tones 2 and 3."
     visit.family_comment = "Sample comment: what a lovely try at every picture today!"
