@@ -28,7 +28,7 @@ def flags(hanzi: str, pinyin: str, *, exact: bool) -> Flags:
         known = []
     target = next((t for t in known if t.pinyin == pinyin), None)
     target = target or parse_target(pinyin, hanzi=hanzi)
-    is_word = len(target.syllables) <= LONGEST_WORD
+    is_word = len(target.syllables) <= LONGEST_WORD and not hanzi.endswith(("。", "？", "！"))
     others = [other for other in known if is_word and other.pinyin != target.pinyin]
     notes = []
     if others:
