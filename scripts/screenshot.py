@@ -1,4 +1,6 @@
-"""Make the README's picture: a recording is spoken into the real page, on a desktop and a phone.
+"""Make the pictures for the README and the learner's guide.
+
+A recording of the phrase is spoken into the real page, on a desktop and a phone.
 
 python scripts/screenshot.py RECORDING SET_ID HANZI
 """
@@ -15,7 +17,7 @@ from tests.support.harness import DESKTOP, PHONE, in_a_room, launch_chromium, ru
 from webapp.audio.decoding import decode
 from webapp.mandarin.sets import builtin_sets
 
-PICTURE = Path(__file__).parents[1] / "docs" / "screenshot.png"
+DOCS = Path(__file__).parents[1] / "docs"
 GAP_PX = 24
 
 
@@ -29,11 +31,12 @@ def main(recording: Path, set_id: str, hanzi: str) -> None:
         microphone = Path(scratch, "microphone.wav")
         microphone.write_bytes(wav(in_a_room(decode(recording))))
         desktop, phone = shoot(f"{server.url}?set={set_id}&item={item}", microphone)
+    phone.save(DOCS / "practice.png", optimize=True)
     phone.thumbnail(desktop.size, Image.Resampling.LANCZOS)
     picture = Image.new("RGBA", (desktop.width + GAP_PX + phone.width, desktop.height))
     picture.paste(desktop)
     picture.paste(phone, (desktop.width + GAP_PX, 0))
-    picture.save(PICTURE, optimize=True)
+    picture.save(DOCS / "screenshot.png", optimize=True)
 
 
 def shoot(url: str, microphone: Path) -> list[Image.Image]:

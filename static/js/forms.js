@@ -66,6 +66,15 @@
     };
   };
 
+  // Safari has it only from version 16.
+  HTMLFormElement.prototype.requestSubmit ??= function (submitter) {
+    const { name = "", value = "" } = submitter ?? {};
+    const button = Object.assign(document.createElement("button"), { name, value, hidden: true });
+    this.append(button);
+    button.click();
+    button.remove();
+  };
+
   controls.disabled = true;
   document.addEventListener("DOMContentLoaded", () => {
     controls.disabled = false;

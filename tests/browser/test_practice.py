@@ -61,7 +61,7 @@ def test_a_neutral_tone_word_is_correct(page, say, clip):
     page.keyboard.press("Space")
     expect(page.locator(".chart .live")).to_have_attribute("d", re.compile("L"))
     expect_verdicts(page, "Correct", "Correct")
-    expect(page.locator(".chart .voice:not(.live)")).to_have_count(2)
+    expect(page.locator(".chart .voice").first).to_have_attribute("d", re.compile("L"))
     expect(page.get_by_role("img", name=re.compile("mā: target .*; you"))).to_be_visible()
 
     assert saved_voice(page)["syllables"] > 0
