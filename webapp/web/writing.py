@@ -52,7 +52,7 @@ def written(target: Target) -> dict[str, Any]:
 
     Each syllable and word has both too, and a syllable's `place` counts the characters before it.
     """
-    whole = target.to_json() | headword(target)
+    whole: dict[str, Any] = {**target.to_json(), **headword(target)}
     for fields, syllable, place in zip(
         whole["syllables"], target.syllables, _places(target), strict=True
     ):
