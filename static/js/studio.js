@@ -68,7 +68,7 @@ export class Studio {
    * @param {(step: 1|-1) => void} listeners.onStep The speaker wants another word.
    * @param {() => void} [listeners.onRecord] A recording is about to start.
    * @param {() => void} [listeners.onInterrupt] Something failed, or the speaker took over.
-   * @param {(prompt: Prompt, syllable: number) => void} [listeners.onDrill] Offers to drill a word.
+   * @param {(prompt: Prompt, syllable: number) => void} [listeners.onDrill] They want one word.
    * @param {(prompt: Prompt, button: HTMLElement) => void} [listeners.onCharacter] One was tapped.
    */
   constructor(root, listeners) {
@@ -92,8 +92,13 @@ export class Studio {
     this.#listen();
   }
 
-  /** @param {Prompt} prompt @param {{steps: boolean}} options Whether it has neighbours. */
-  show(prompt, { steps }) {
+  /**
+   * @param {Prompt} prompt
+   * @param {object} options
+   * @param {boolean} options.steps Whether it has neighbours.
+   * @param {boolean} [options.drillable] Whether a tapped word offers `onDrill`.
+   */
+  show(prompt, { steps, drillable = false }) {
     const { prompt: text, previous, next } = this.#parts;
     this.#recorder.cancel();
     silence();
@@ -108,8 +113,7 @@ export class Studio {
     const tappable = Boolean(this.#listeners.onCharacter);
     text.replaceChildren(...promptLines(prompt, { tappable }));
     stopAtFirst(text);
-    // A step of a drill is not drilled in its turn.
-    this.#parts["word-drill"].hidden = !this.#listeners.onDrill || "fragment" in prompt.ref;
+    this.#parts["word-drill"].hidden = !drillable;
     this.#parts.tip.hidden = words.length < 2;
     this.#clear();
     this.#showState("idle");

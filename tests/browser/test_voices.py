@@ -13,6 +13,18 @@ from webapp.scoring.scorer import score
 
 pytestmark = [pytest.mark.browser, pytest.mark.learner]
 
+# What the page can see of an iPhone. Safari refuses the microphone in a session for playback.
+IPHONE = """() => {
+  navigator.audioSession = { type: "auto" };
+  delete AbortSignal.timeout;
+  const open = navigator.mediaDevices.getUserMedia;
+  navigator.mediaDevices.getUserMedia = async () => {
+    if (navigator.audioSession.type === "playback") throw new DOMException("", "InvalidStateError");
+    window.microphone = await open();
+    return microphone;
+  };
+}"""
+
 
 def test_a_guest_hears_their_own_voice_corrected_by_keyboard(room, clip):
     room.goto("/?text=ma4")
@@ -57,3 +69,18 @@ def test_a_model_that_did_not_load_says_why_and_plays_at_the_next_press(room):
     button(room, "Model").click()
     expect(source).to_have_text("Model: the built-in voice.")
     room.wait_for_function("() => soundsPlayed === 1")
+
+
+def test_an_iphone_plays_as_media_with_its_microphone_closed(room):
+    # Once the room is in place, and before the page's modules run.
+    room.add_init_script(f"document.addEventListener('readystatechange', {IPHONE}, {{once: true}})")
+    room.goto("/?text=ma1")
+    for played in (1, 2):
+        button(room, "Record").tap()
+        expect(button(room, "Stop")).to_be_visible()
+        room.keyboard.press("Escape")
+        assert room.evaluate("microphone.active")
+        room.keyboard.press("m")
+        room.wait_for_function(f"() => soundsPlayed === {played}")
+        state = room.evaluate("[navigator.audioSession.type, microphone.active]")
+        assert state == ["playback", False]

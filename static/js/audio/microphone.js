@@ -122,6 +122,7 @@ function explain(error) {
         "The microphone is blocked. Allow it in the site settings beside the address bar and try again.",
       );
     case "NotFoundError":
+    case "OverconstrainedError": // WebKit's name for it.
       return _("No microphone was found. Plug one in and try again.");
     default:
       return _("The microphone would not start. Close other apps that use it and try again.");

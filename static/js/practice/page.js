@@ -173,7 +173,8 @@ function show({ prompt, prompts, page }) {
 
 function present(prompt) {
   otherReadings.close();
-  studio.show(prompt, { steps: Boolean(shown.set) || buildUp.isOn });
+  const drillable = !buildUp.isOn || buildUp.isAtEnd;
+  studio.show(prompt, { steps: Boolean(shown.set) || buildUp.isOn, drillable });
   handsFree.begin();
 }
 
