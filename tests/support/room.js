@@ -16,7 +16,8 @@
     hiss.start();
   };
 
-  navigator.mediaDevices.getUserMedia = async () => {
+  // On the prototype: WebKit forgets what is set on the object when it collects garbage.
+  MediaDevices.prototype.getUserMedia = async () => {
     open();
     return connect.call(air, context.createMediaStreamDestination()).stream;
   };
