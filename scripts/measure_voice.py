@@ -152,18 +152,19 @@ def joined(spoken: Sequence[tuple[Target, Floats]]) -> Iterator[tuple[list[str],
 
 def transcribed(windows: Sequence[Floats]) -> Iterator[str]:
     """Whisper's greedy text for each window, with no prompt, and with numbers in characters."""
-    import torch
     from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
+    from webapp.training.fitting import PRECISION
+
     processor = WhisperProcessor.from_pretrained(WHISPER)
-    model = WhisperForConditionalGeneration.from_pretrained(WHISPER, dtype=torch.bfloat16)
+    model = WhisperForConditionalGeneration.from_pretrained(WHISPER, dtype=PRECISION)
     vocabulary = processor.tokenizer.get_vocab()
     digits = [token for text, token in vocabulary.items() if re.fullmatch(r"Ġ?[0-9]+", text)]
     for first in range(0, len(windows), WINDOWS_AT_ONCE):
         batch = list(windows[first : first + WINDOWS_AT_ONCE])
         spectra = processor(batch, sampling_rate=SAMPLE_RATE, return_tensors="pt").input_features
         tokens = model.generate(
-            spectra.bfloat16(),
+            spectra.to(PRECISION),
             language="zh",
             task="transcribe",
             max_new_tokens=MOST_TOKENS,

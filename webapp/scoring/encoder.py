@@ -41,7 +41,7 @@ class Encoded:
     def features_in(self, window: slice) -> Floats:
         """The features of the recording's steps in `window`; the nearest, for any not heard."""
         rows = np.arange(window.start, window.stop) - self.steps.start
-        return self.features.take(rows, axis=0, mode="clip")
+        return np.asarray(self.features.take(rows, axis=0, mode="clip"))
 
 
 def _pieces(count: int) -> Iterator[tuple[slice, slice]]:

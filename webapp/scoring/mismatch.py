@@ -36,9 +36,10 @@ def mismatch(measures: Measures, alignment: Alignment, spellings: Sequence[str])
         extra > SMALL_DIFFERENCE and _misfit(heard, alignment, measures.foreground) > MISFIT
     ):
         return "too_many"
-    if _is_background(heard, alignment, measures.level_db, heard.onsets.sum() - wanted - slack):
+    onsets = float(heard.onsets.sum())
+    if _is_background(heard, alignment, measures.level_db, onsets - wanted - slack):
         return "noise"
-    missing = wanted - heard.onsets.sum() - slack
+    missing = wanted - onsets - slack
     if missing > PLAIN_DIFFERENCE or (
         missing > SMALL_DIFFERENCE and _has_phantom(heard, alignment)
     ):

@@ -56,7 +56,7 @@ class TrainedLayers:
             taps[:, 1] = rows
             taps[:-spacing, 2] = rows[spacing:]
             rows = taps.reshape(len(rows), -1)
-        result = rows @ self.weights[f"{name}_weight"].T
+        result: Floats = rows @ self.weights[f"{name}_weight"].T
         result += self.weights[f"{name}_bias"]
         return result
 

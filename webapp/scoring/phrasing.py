@@ -1,8 +1,10 @@
 """The melody network: each syllable's pitch and lengths, from the tones and words around it."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from webapp.audio import Floats
 from webapp.mandarin.pinyin import NEUTRAL
@@ -32,14 +34,13 @@ def phrase_inputs(syllables: Sequence[Syllable], tones: Sequence[int]) -> Floats
     joined = np.array([syllable.joined for syllable in syllables])
     # Only characters show for sure where words end. A lone syllable is the same without them.
     has_words = count > 1 and any(syllable.hanzi for syllable in syllables)
-    return np.column_stack(
-        [
-            2 * np.eye(NEUTRAL)[np.array(tones) - 1],
-            phones / 2,
-            np.exp(-distances[:, :, None] / EDGE_SCALES).reshape(count, -1),
-            np.log(last - first + 1) / 2,
-            joined,
-            ~joined & has_words,
-            [syllables[end].hanzi in QUESTION_PARTICLES for end in last],
-        ]
-    ).astype(np.float32)
+    columns: list[NDArray[Any]] = [
+        2 * np.eye(NEUTRAL)[np.array(tones) - 1],
+        phones / 2,
+        np.exp(-distances[:, :, None] / EDGE_SCALES).reshape(count, -1),
+        np.log(last - first + 1) / 2,
+        joined,
+        ~joined & has_words,
+        np.array([syllables[end].hanzi in QUESTION_PARTICLES for end in last.tolist()]),
+    ]
+    return np.column_stack(columns).astype(np.float32)

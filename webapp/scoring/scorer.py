@@ -75,7 +75,7 @@ def score(
         "scored",
         syllables=syllables,
         advice=worst.advice,
-        hint=slip and slip.hint(target),
+        hint=slip.hint(target) if slip else None,
         scale=scale,
         voice=voice,
     )

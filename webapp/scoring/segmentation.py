@@ -99,7 +99,7 @@ def _problem_with_sound(measures: Measures, live: bool) -> Problem | None:
     if _is_clipped(measures.samples):
         return "clipped"
     speech = measures.heard.speech
-    if measures.heard.phones[:, WHISPER].sum() > max(speech.sum(), LEAST_SPEECH_STEPS):
+    if measures.heard.phones[:, WHISPER].sum() > max(float(speech.sum()), LEAST_SPEECH_STEPS):
         return "whispered"
     if peak_db < QUIET_DB:
         return "quiet"

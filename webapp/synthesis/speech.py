@@ -94,7 +94,7 @@ def speak_melody(
         first = round((starts_s[run[0]] - MARGIN_S) / HOP_S)
         times_s = np.arange(first, round((ends_s[run[-1]] + MARGIN_S) / HOP_S) + 1) * HOP_S
         moved = melody.delayed(-times_s[0])
-        syllables = [_said(model, target, moved, index, run) for index in run]
+        syllables = [_said(model, target, moved, index, run) for index in run.tolist()]
         levels = melody.levels_at(np.clip(times_s, starts_s[run[0]], ends_s[run[-1]]))
         sound = vocode(_frames(model, syllables, levels, voice), formants=formants)
         samples[first * HOP :][: len(sound)] += _faded(sound)

@@ -27,7 +27,7 @@ def with_noise(samples: Floats, noise: Floats, snr_db: float, rng: Random) -> Fl
     """Speech with noise `snr_db` below its `speech_power`."""
     added = excerpt(noise, len(samples), rng)
     ratio = speech_power(samples) / (float(np.mean(added**2)) + 1e-12)
-    return samples + added * np.float32(ratio**0.5 * 10 ** (-snr_db / 20))
+    return np.asarray(samples + added * np.float32(ratio**0.5 * 10 ** (-snr_db / 20)))
 
 
 def in_room(samples: Floats, response: Floats) -> Floats:
@@ -94,7 +94,9 @@ class Surroundings:
 
     def _crowd(self, speech: Sequence[Floats], length: int, rng: Random) -> Floats:
         talkers = [
-            _unit(np.concatenate([_unit(speech[i]) for i in rng.integers(len(speech), size=12)]))
+            _unit(
+                np.concatenate([_unit(speech[int(i)]) for i in rng.integers(len(speech), size=12)])
+            )
             for _ in range(rng.integers(4, 14))
         ]
         mixed = np.sum([excerpt(t, length, rng) * 10 ** rng.uniform(-0.4, 0) for t in talkers], 0)
@@ -130,7 +132,7 @@ def _hum(length: int, rng: Random) -> Floats:
     hz = rng.choice([50, 60, 100, 120, rng.uniform(80, 500)])
     phase = 2 * np.pi * hz * np.arange(length) / SAMPLE_RATE
     hum = np.sum([np.sin(k * phase) * rng.random() / k for k in range(1, rng.integers(2, 9))], 0)
-    return _unit(hum) * np.float32(10 ** rng.uniform(-0.3, 1))
+    return _unit(hum.astype(np.float32)) * np.float32(10 ** rng.uniform(-0.3, 1))
 
 
 def _room(rng: Random) -> Floats:

@@ -194,7 +194,7 @@ def dictated(plan: Plan, rng: Random) -> Plan:
     shares[-1] *= 1 if light[-1] else rng.uniform(1, 1.5)
     plan = plan.retimed(rng.uniform(*DICTATED_STEPS) * shares, rng.uniform(1.1, 1.7))
     frames = plan.frames.copy()
-    for index in np.flatnonzero(light):
+    for index in np.flatnonzero(light).tolist():
         rime = frames[rime_frames(plan.spans, index)]
         known = rime[~np.isnan(rime[:, 1]), 1]
         if len(known):  # The longer it lasts, the further the voice goes on its way.

@@ -99,5 +99,5 @@ def _jittered(spans: Spans, steps: int, rng: Random) -> Spans:
     moved = np.clip(np.sort(edges + errors.round().astype(int)), 0, steps)[places]
     moved = moved.reshape(spans.shape)
     if (moved[:, 2] > moved[:, 1]).all():
-        return moved
+        return np.asarray(moved)
     return np.minimum(spans, [steps - 1, steps - 1, steps])

@@ -60,7 +60,7 @@ def _even_split(sound: Sound, spellings: Sequence[str]) -> NDArray[np.int_]:
     voiced = np.flatnonzero(track.voiced & (track.level_db > track.level_db.max() - 25)) // 2
     if len(spellings) <= 2 and len(voiced):
         phones = np.concatenate([phones_of(spelling) for spelling in spellings])
-        start, end = voiced[0], min(voiced[-1] + 1, len(labels))
+        start, end = int(voiced[0]), min(int(voiced[-1]) + 1, len(labels))
         labels[: max(start - 10, 0)] = labels[end + 2 :] = SILENCE
         if phones[0] < FIRST_VOICED:
             labels[max(start - 3, 0) : start] = phones[0]

@@ -106,7 +106,7 @@ def train_encoder(
 
 
 def _speech_steps(example: Labelled) -> int:
-    return example.speech.stop - example.speech.start
+    return int(example.speech.stop - example.speech.start)
 
 
 def _batches(

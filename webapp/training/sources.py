@@ -53,8 +53,8 @@ class Sources:
             return _careful_piece(utterance, rng), True
         first, last = 0, count
         if count > LONGEST_WORD:
-            last = rng.choice(_phrase_ends(utterance))
-            first = max(last - rng.integers(2, 11), 0)
+            last = int(rng.choice(_phrase_ends(utterance)))
+            first = max(last - int(rng.integers(2, 11)), 0)
             first -= first > 0 and utterance.tones[first] == NEUTRAL
         return Plan.of(utterance.part(first, last, margin=int(rng.choice([0, 2, 8, 15])))), True
 

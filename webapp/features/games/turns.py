@@ -85,7 +85,7 @@ class Play:
             settled=reward.settled,
             trail=reward.trail,
             heard=reward.heard,
-            note=reward.note and reward.note.translated(gettext),
+            note=reward.note.translated(gettext) if reward.note else None,
             voice=history.voice_in(round_, player),
             sticker=round_.earned and art.sticker_after(history.rounds_earned(player) - 1),
         )

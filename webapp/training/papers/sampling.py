@@ -16,4 +16,5 @@ def across_speakers(
         return list(utterances)
     clips = Counter(u.speaker for u in utterances)
     odds = np.array([clips[u.speaker] ** -0.75 for u in utterances])
-    return [utterances[i] for i in rng.choice(len(odds), count, replace=False, p=odds / odds.sum())]
+    chosen = rng.choice(len(odds), count, replace=False, p=odds / odds.sum())
+    return [utterances[index] for index in chosen.tolist()]

@@ -49,7 +49,7 @@ def fit_voice(
     """Every array of the voice's model, in half precision, which halves the file."""
     mean_db = np.mean([word.wanted[:, ENVELOPE].mean(0) for word in words], axis=0)
     model = {"mean_db": mean_db, **_fit_network(words, mean_db, epochs, rng)}
-    sample = [words[index] for index in rng.permutation(len(words))[:SHARPENING_WORDS]]
+    sample = [words[index] for index in rng.permutation(len(words))[:SHARPENING_WORDS].tolist()]
     model |= {"sharpening": _sharpening(model, sample), "shares": _shares(words)}
     return {name: array.astype(np.float16) for name, array in model.items()}
 
