@@ -20,11 +20,14 @@ from webapp.scoring.voice import VoiceProfile
 
 # The encoder's share in the average of the two networks' logits.
 ENCODER_SAY = 0.5
-# A target passes with this probability, and fails under the next. Between them it is unsure.
+# A full tone passes with the first probability, and fails under the second. Between, it is unsure.
 PASS = 0.2
-FAIL = 0.03
-NEUTRAL_PASS = 0.3
-NEUTRAL_FAIL = 0.1
+FAIL = 0.04
+NEUTRAL_PASS = 0.24
+NEUTRAL_FAIL = 0.08
+# In a phrase, neighbours blur each tone, and every syllable is another chance to fail a native.
+# So the probabilities above are scaled, by the number of syllables.
+LENIENCE = {2: 1.0, 4: 0.7}
 # An utterance hardly ever opens with a neutral tone, which has nothing to lean on there.
 OPENING_NEUTRAL_ODDS = 0.02
 # Natives say many full tones lightly, so a neutral must be this much likelier to count against one.
@@ -34,7 +37,11 @@ FULL_ODDS = 3.0
 LOOK_ALIKES = {1: (3, 4), 2: (4,), 3: (1, 4), 4: (3,), NEUTRAL: (3,)}
 LOOK_ALIKE_ODDS = 0.05
 OTHER_TONE_ODDS = 0.3
-FAULT_ODDS = 1.0
+# Faults are rarer among the training examples than among learners. Length counts least, because
+# teachers hold their neutral tones long.
+LENGTH_FAULT_ODDS = 1.5
+PITCH_FAULT_ODDS = 8.0
+FAULT_MARGIN = 3.0  # A fault is named only when it is this much likelier than a good neutral.
 SURE_VOICING_S = 0.12
 LEAST_MOVEMENT_ST = {2: 1.5, 3: 1.0, 4: 1.8}
 FLOOR_LEVEL = 1.2
@@ -98,6 +105,8 @@ def grade_probabilities(
     length. The other reads the encoder, which hears voice quality but also knows the words.
     """
     known = profile if profile and profile.is_settled else None
+    if known in segmented.graded:
+        return segmented.graded[known]
     inputs = tone_inputs(segmented.sound, segmented.spans, known.centre_st if known else None)
     features = segmented.measures.encoded.features_in(inputs.window)
     encoded = np.hstack([features, inputs.steps[:, -PLACE_COLUMNS:]])
@@ -109,6 +118,7 @@ def grade_probabilities(
     probabilities = np.pad(shares + np.float32(1e-9), ((0, 0), (1, 0)))
     if known and len(segmented.rimes) == 1 and _dips_to_the_floor(segmented.rimes[0], known):
         probabilities[0, [2, 3]] = np.sort(probabilities[0, [2, 3]])
+    segmented.graded[known] = probabilities
     return probabilities
 
 
@@ -117,27 +127,32 @@ def verdicts(probabilities: Floats, segmented: Segmented, target: Target) -> lis
     tones = probabilities[:, : NEUTRAL + 1].copy()
     tones[0, NEUTRAL] *= OPENING_NEUTRAL_ODDS
     heard = tones.argmax(1).tolist()
+    scale = float(np.interp(len(heard), list(LENIENCE), list(LENIENCE.values())))
     judgements = []
     for index, syllable in enumerate(target.given(heard).syllables):
         readings = []
         if wanted := sorted(syllable.accepted - {NEUTRAL}):
-            readings.append(_full(tones[index], heard[index], wanted, segmented.rimes, index))
+            readings.append(
+                _full(tones[index], heard[index], wanted, segmented.rimes, index, scale)
+            )
         if NEUTRAL in syllable.accepted:
             before = heard[index - 1] if index else None
-            readings.append(_neutral(probabilities[index], heard[index], syllable, before))
+            readings.append(_neutral(probabilities[index], heard[index], syllable, before, scale))
         judgements.append(min(readings, key=lambda j: KINDEST_FIRST.index(j.verdict)))
     return judgements
 
 
-def _full(tones: Floats, heard: int, wanted: list[int], rimes: list[Rime], index: int) -> Judgement:
+def _full(
+    tones: Floats, heard: int, wanted: list[int], rimes: list[Rime], index: int, scale: float
+) -> Judgement:
     odds = tones.tolist()
     odds[NEUTRAL] /= FULL_ODDS
     share = sum(odds[tone] for tone in wanted) / sum(odds)
-    if share < FAIL:
+    if share < scale * FAIL:
         return Judgement(heard, "wrong", 1 - share)
     if _is_narrow(max(wanted, key=odds.__getitem__), rimes, index):
         return Judgement(heard, "faulty", 0.5, "narrow")
-    return Judgement(heard, "correct" if share >= PASS else "unsure", share)
+    return Judgement(heard, "correct" if share >= scale * PASS else "unsure", share)
 
 
 def _is_narrow(tone: int, rimes: list[Rime], index: int) -> bool:
@@ -157,7 +172,9 @@ def _is_narrow(tone: int, rimes: list[Rime], index: int) -> bool:
     return bool(known[-1 - trim] - known[trim] < LEAST_MOVEMENT_ST[3 if creaky else tone])
 
 
-def _neutral(row: Floats, heard: int, syllable: Syllable, before: int | None) -> Judgement:
+def _neutral(
+    row: Floats, heard: int, syllable: Syllable, before: int | None, scale: float
+) -> Judgement:
     """After Tang and Yin: weigh a good neutral against the syllable's own tone, and its faults.
 
     With no own tone, each of the four stands in for a quarter of one, so that a particle is held
@@ -168,18 +185,20 @@ def _neutral(row: Floats, heard: int, syllable: Syllable, before: int | None) ->
     others = [tone for tone in FULL_TONES if tone != syllable.citation]
     alike = sum(odds[tone] for tone in others if tone in LOOK_ALIKES.get(before or 0, ()))
     faults: dict[Fault, float] = {
-        "too_long": FAULT_ODDS * odds[Grade.TOO_LONG] + LOOK_ALIKE_ODDS * alike,
-        "too_high": FAULT_ODDS * odds[Grade.TOO_HIGH],
-        "too_low": FAULT_ODDS * odds[Grade.TOO_LOW],
-        "trace": FAULT_ODDS * fmean(odds[Grade.trace_of(tone)] for tone in own),
+        "too_long": LENGTH_FAULT_ODDS * odds[Grade.TOO_LONG] + LOOK_ALIKE_ODDS * alike,
+        "too_high": PITCH_FAULT_ODDS * odds[Grade.TOO_HIGH],
+        "too_low": PITCH_FAULT_ODDS * odds[Grade.TOO_LOW],
+        "trace": PITCH_FAULT_ODDS * fmean(odds[Grade.trace_of(tone)] for tone in own),
     }
     faulty = sum(faults.values())
     wrong = fmean(odds[tone] for tone in own)
     wrong += OTHER_TONE_ODDS * (sum(odds[tone] for tone in others) - alike)
     total = odds[NEUTRAL] + faulty + wrong
     share = odds[NEUTRAL] / total
-    if share >= NEUTRAL_FAIL:
-        return Judgement(heard, "correct" if share >= NEUTRAL_PASS else "unsure", share)
-    if faulty > wrong or heard == NEUTRAL:
+    if share >= scale * NEUTRAL_PASS:
+        return Judgement(heard, "correct", share)
+    if wrong / total > 1 - scale * NEUTRAL_FAIL:
+        return Judgement(heard, "wrong", wrong / total)
+    if faulty > FAULT_MARGIN * odds[NEUTRAL]:
         return Judgement(heard, "faulty", faulty / total, max(faults, key=faults.__getitem__))
-    return Judgement(heard, "wrong", wrong / total)
+    return Judgement(heard, "unsure", share)

@@ -1,7 +1,7 @@
 """From samples to syllables, or to the reason why the recording cannot be judged."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from webapp.scoring.mismatch import mismatch
 from webapp.scoring.phones import WHISPER
 from webapp.scoring.result import Problem
 from webapp.scoring.store import ModelStore
+from webapp.scoring.voice import VoiceProfile
 
 SHORTEST_S = 0.08
 SILENT_DB = -72.0
@@ -48,6 +49,8 @@ class Segmented:
     measures: Measures
     alignment: Alignment
     rimes: list[Rime]
+    # What `grade_probabilities` gave for each profile: an evaluation asks for many targets.
+    graded: dict[VoiceProfile | None, Floats] = field(default_factory=dict, compare=False)
 
     @property
     def sound(self) -> Sound:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from webapp.audio import Floats
+from webapp.audio.pitch import to_hz
 from webapp.mandarin.pinyin import HUMS, without_erhua
 from webapp.mandarin.target import Syllable, Target
 from webapp.scoring.phones import PHONES, phones_of
@@ -10,9 +11,11 @@ from webapp.scoring.result import Problem
 from webapp.scoring.segmentation import Segmented
 
 # Limits on `_strangeness`: for the mean of a recording's syllables, and for any one of them.
-# Natives pass the first in under one recording in 100, and the second in one syllable in 300.
+# On the dev split, natives exceed each in about one case in 200.
 OTHER_WORD = 1.5
 OTHER_SYLLABLE = 2.4
+# In a high voice the harmonics are too far apart to show the vowels: by hertz, a wider limit.
+HIGH_VOICE_ALLOWANCE = ((300, 380), (0, 0.8))
 LEAST_SPEECH_STEPS = 2.5  # 50 ms. The briefest 的 is longer.
 
 # Sounds that accents and learners merge, and how much one heard for another counts.
@@ -52,7 +55,8 @@ def syllables_said(
         _strangeness(syllable, credit[max(start - 1, 0) : end + 1].max(0))
         for syllable, (start, _, end) in zip(target.syllables, segmented.spans, strict=True)
     ]
-    if np.mean(strangeness) > OTHER_WORD:
+    allowance = np.interp(to_hz(segmented.sound.track.median_st()), *HIGH_VOICE_ALLOWANCE)
+    if np.mean(strangeness) > OTHER_WORD + allowance:
         return "other_word"
     return [bool(a and b < OTHER_SYLLABLE) for a, b in zip(filled, strangeness, strict=True)]
 
