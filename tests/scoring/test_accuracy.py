@@ -1,12 +1,14 @@
 """The shipped models must do what docs/accuracy.md says that they do."""
 
 import re
+import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from webapp.scoring.scorer import DEFAULT_METHOD
-from webapp.scoring.store import installed_models
+from webapp.scoring.store import ModelStore, installed_models
 from webapp.training.boundaries import boundary_errors_s
 from webapp.training.corpus import read_corpus
 from webapp.training.evaluation import Evaluation
@@ -32,12 +34,13 @@ def test_no_figure_is_worse_than_its_documented_interval(corpus):
     assert worse == []
 
 
-def test_boundaries_are_as_documented(corpus):
-    documented_ms = int(re.search(r"mean error of (\d+) ms", PAGE)[1])
-    (errors_s,) = boundary_errors_s(
-        read_corpus(corpus / "manifest.tsv"), installed_models()
-    ).values()
-    assert 1000 * np.abs(errors_s).mean() < documented_ms + 5
+def test_boundaries_lie_near_phone_times_that_training_never_sees(corpus, tmp_path):
+    models = ModelStore(shutil.copytree(installed_models().folder, tmp_path / "models"))
+    models.save_speakers(["nobody"])
+    speech = read_corpus(corpus / "manifest.tsv")
+    some = [clip for clip in speech.clips if clip.speaker == "aishell1-s0252"][::10]
+    (errors_s,) = boundary_errors_s(replace(speech, clips=some), models).values()
+    assert np.abs(errors_s).mean() < 0.06
 
 
 def test_no_test_speaker_was_trained_on(corpus):

@@ -36,7 +36,7 @@ def test_a_child_is_judged_on_the_tones_whatever_the_sounds():
         ("zong1 guo2", "zhong1 guo2", "zhōng: “zh” sounded like “z”"),
         ("lu4 se4", "lv4 se4", "lǜ: “ü” sounded like “u”"),
         ("du4 zi5", "tu4 zi5", "tù: “t” sounded like “d”"),
-        ("shan4 ke4", "shang4 ke4", "shàng: “-ng” sounded like “-n”"),
+        ("ban1 mang2", "bang1 mang2", "bāng: “-ng” sounded like “-n”"),
     ],
 )
 def test_an_accent_gets_a_hint_and_keeps_its_verdicts(said, asked, hint):

@@ -184,8 +184,10 @@ def _neutral(
     own = (syllable.citation,) if syllable.citation else FULL_TONES
     others = [tone for tone in FULL_TONES if tone != syllable.citation]
     alike = sum(odds[tone] for tone in others if tone in LOOK_ALIKES.get(before or 0, ()))
+    # If its own tone is unknown, a look-alike may be just that, and is no mere fault of length.
+    is_known = bool(syllable.citation or syllable.hanzi)
     faults: dict[Fault, float] = {
-        "too_long": LENGTH_FAULT_ODDS * odds[Grade.TOO_LONG] + LOOK_ALIKE_ODDS * alike,
+        "too_long": LENGTH_FAULT_ODDS * odds[Grade.TOO_LONG] + LOOK_ALIKE_ODDS * alike * is_known,
         "too_high": PITCH_FAULT_ODDS * odds[Grade.TOO_HIGH],
         "too_low": PITCH_FAULT_ODDS * odds[Grade.TOO_LOW],
         "trace": PITCH_FAULT_ODDS * fmean(odds[Grade.trace_of(tone)] for tone in own),

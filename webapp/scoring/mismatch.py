@@ -39,12 +39,15 @@ def mismatch(measures: Measures, alignment: Alignment, spellings: Sequence[str])
     onsets = float(heard.onsets.sum())
     if _is_background(heard, alignment, measures.level_db, onsets - wanted - slack):
         return "noise"
-    missing = wanted - onsets - slack
-    if missing > PLAIN_DIFFERENCE or (
+    return "too_few" if lacks_syllables(heard, alignment, slack) else None
+
+
+def lacks_syllables(heard: Posteriors, alignment: Alignment, slack: float = 0.0) -> bool:
+    """Whether fewer syllables were said than aligned, when `slack` onsets may go unheard."""
+    missing = len(alignment.spans) - float(heard.onsets.sum()) - slack
+    return missing > PLAIN_DIFFERENCE or (
         missing > SMALL_DIFFERENCE and _has_phantom(heard, alignment)
-    ):
-        return "too_few"
-    return None
+    )
 
 
 def _is_twice(measures: Measures, once: Alignment, spellings: Sequence[str]) -> bool:

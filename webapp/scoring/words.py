@@ -6,6 +6,7 @@ from webapp.audio import Floats
 from webapp.audio.pitch import to_hz
 from webapp.mandarin.pinyin import HUMS, without_erhua
 from webapp.mandarin.target import Syllable, Target
+from webapp.scoring.mismatch import lacks_syllables
 from webapp.scoring.phones import PHONES, phones_of
 from webapp.scoring.result import Problem
 from webapp.scoring.segmentation import Segmented
@@ -43,13 +44,14 @@ def syllables_said(
 ) -> list[bool] | Problem:
     """Whether each syllable was said, or the refusal if the recording is something else.
 
-    With `any_word`, whatever fills a syllable's place will do.
+    With `any_word`, whatever fills a syllable's place will do, so they must be plain to count.
     """
     heard = segmented.measures.heard
     speech = heard.speech
     filled = [speech[start:end].sum() >= LEAST_SPEECH_STEPS for start, _, end in segmented.spans]
     if any_word:
-        return [True] * len(filled) if all(filled) else "too_few"
+        is_whole = all(filled) and not lacks_syllables(heard, segmented.alignment)
+        return filled if is_whole else "too_few"
     credit = heard.phones @ _CREDIT
     strangeness = [
         _strangeness(syllable, credit[max(start - 1, 0) : end + 1].max(0))
