@@ -15,17 +15,9 @@ from webapp.scoring.networks import WIDEST_SPACING, Array
 BATCH_STEPS = 4096
 LEARNING_RATE = 2.5e-3
 WARM_UP_BATCHES = 30
-DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 # Half precision is several times as fast where the processor has it, and very slow elsewhere.
-_HAS_HALF = DEVICE == "cuda" or any(
-    has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name
-)
+_HAS_HALF = any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
 PRECISION = torch.bfloat16 if _HAS_HALF else torch.float32
-
-
-def tensor(array: NDArray[Any]) -> Array:
-    """An array where the training runs."""
-    return torch.from_numpy(array).to(DEVICE)
 
 
 class LearningLayers:
@@ -47,9 +39,9 @@ class LearningLayers:
             outputs = self.widths.get(name, self.widths[level])
             inputs = rows.shape[1] * (3 if spacing else 1)
             scale = (0.5 if name[-1].isdigit() else 1) / inputs**0.5
-            weight = torch.randn(outputs, inputs, device=DEVICE) * scale
+            weight = torch.randn(outputs, inputs) * scale
             self.weights[f"{name}_weight"] = weight.requires_grad_()
-            self.weights[f"{name}_bias"] = torch.zeros(outputs, device=DEVICE, requires_grad=True)
+            self.weights[f"{name}_bias"] = torch.zeros(outputs, requires_grad=True)
         weight, bias = (self.weights[f"{name}_{part}"].to(PRECISION) for part in ("weight", "bias"))
         rows = rows.to(PRECISION)
         if level == "syllable" and name != "syllable_in":
@@ -87,7 +79,7 @@ def pack(
     for array, start in zip(arrays, starts(arrays, gap), strict=True):
         packed[start : start + len(array)] = array
         present[start : start + len(array)] = 1
-    return tensor(packed), tensor(present)
+    return torch.from_numpy(packed), torch.from_numpy(present)
 
 
 def starts(arrays: Sequence[NDArray[Any]], gap: int = WIDEST_SPACING) -> Iterator[int]:

@@ -21,14 +21,12 @@ from webapp.scoring.networks import (
 from webapp.scoring.phones import PHONES
 from webapp.training.dataset import Labelled
 from webapp.training.fitting import (
-    DEVICE,
     PRECISION,
     LearningLayers,
     batches,
     fit,
     pack,
     starts,
-    tensor,
 )
 from webapp.training.whisper import Encoder
 
@@ -43,9 +41,7 @@ ONSET_WEIGHT = 4.0
 WRONG_LABELS = 0.02
 PLAIN_LOSS = 0.1  # A little of the usual loss, or a rare grade would never get started.
 
-# Batches grow with the data, between these sizes in steps, to keep their number near the next.
-BATCH_STEPS = (2048, 8192)
-BATCHES = 4000
+BATCH_STEPS = 2048
 
 PRETRAINED_RATE = 3e-4
 NEW_RATE = 1.5e-3
@@ -80,12 +76,11 @@ def train_encoder(
 ) -> dict[str, Floats]:
     """Fine-tune the encoder in place, and return the tone network that reads its features."""
     layers = LearningLayers(TONE_WIDTHS, dropout=DROPOUT)
-    encoder.to(DEVICE)
 
     def loss_of(batch: list[Labelled]) -> Array:
         lengths = [len(x.spectrum) for x in batch]
-        spectrum = tensor(np.vstack([x.spectrum for x in batch])).float()
-        with torch.autocast(DEVICE, PRECISION, enabled=torch.float32 != PRECISION):
+        spectrum = torch.from_numpy(np.vstack([x.spectrum for x in batch])).float()
+        with torch.autocast("cpu", PRECISION, enabled=torch.float32 != PRECISION):
             sounds, features = encoder(spectrum, lengths)
         rows, places = [], []
         for x, start in zip(batch, np.cumsum([0, *lengths]), strict=False):
@@ -114,8 +109,7 @@ def _batches(
 ) -> list[list[Labelled]]:
     """Shuffled examples. Every batch has some speech with tones in it."""
     lengths = [length_of(x) for x in data]
-    rows = int(np.clip(epochs * sum(lengths) / BATCHES, *BATCH_STEPS))
-    groups = ([data[i] for i in group] for group in batches(lengths, epochs, rng, rows=rows))
+    groups = ([data[i] for i in group] for group in batches(lengths, epochs, rng, rows=BATCH_STEPS))
     return [batch for batch in groups if any(x.tones for x in batch)]
 
 
@@ -128,8 +122,8 @@ def _packed(arrays: Sequence[NDArray[Any]], gap: int = WIDEST_SPACING) -> tuple[
 def _sound_loss(logits: Array, batch: Sequence[Labelled], steps: Sequence[slice]) -> Array:
     """For the phones and onsets in these steps of each example, end to end."""
     pairs = list(zip(batch, steps, strict=True))
-    phones = tensor(np.concatenate([x.phones[kept] for x, kept in pairs]))
-    onsets = tensor(np.concatenate([x.onsets[kept] for x, kept in pairs]))
+    phones = torch.from_numpy(np.concatenate([x.phones[kept] for x, kept in pairs]))
+    onsets = torch.from_numpy(np.concatenate([x.onsets[kept] for x, kept in pairs]))
     logits = logits.float()
     onset_loss = functional.binary_cross_entropy_with_logits(logits[:, -1], onsets)
     return functional.cross_entropy(logits[:, :-1], phones) + ONSET_WEIGHT * onset_loss

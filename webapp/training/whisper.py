@@ -11,7 +11,6 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 import torch
 from huggingface_hub import hf_hub_download
 from onnxruntime.quantization import quantize_dynamic
@@ -22,7 +21,6 @@ from torch.nn import functional
 from webapp.audio.spectrum import WHISPER_BANDS
 from webapp.scoring.networks import Array
 from webapp.scoring.phones import PHONES
-from webapp.training.fitting import tensor
 
 PRETRAINED = "openai/whisper-base"
 WIDTH = 512
@@ -32,17 +30,6 @@ LAYERS = 4
 # Their output is read beside the last layer's, since it suits lone syllables better.
 FROZEN = 2
 FEATURES = 96
-
-
-class Clips:
-    """Clips that lie end to end, laid out side by side so that each attends only to itself."""
-
-    def __init__(self, lengths: Sequence[int]) -> None:
-        filled = np.arange(max(lengths)) < np.array(lengths)[:, None]
-        self.filled = tensor(filled)
-        self.rows = tensor(filled.cumsum().reshape(filled.shape) - 1)  # The row in each cell.
-        self.cells = tensor(np.flatnonzero(filled))  # The cell of each row.
-        self.places = tensor(filled.nonzero()[1])  # Each row's number within its clip.
 
 
 class Layer(nn.Module):
@@ -58,20 +45,12 @@ class Layer(nn.Module):
         self.fc1 = nn.Linear(WIDTH, 4 * WIDTH)
         self.fc2 = nn.Linear(4 * WIDTH, WIDTH)
 
-    def forward(self, rows: Array, clips: Clips | None) -> Array:
+    def forward(self, rows: Array, lengths: Sequence[int] | None) -> Array:
         normed = self.self_attn_layer_norm(rows)
-        parts = [self.self_attn[f"{name}_proj"](normed) for name in "qkv"]
-        parts = [
-            part.index_select(0, clips.rows.ravel()).unflatten(0, clips.rows.shape)
-            if clips
-            else part[None]
-            for part in parts
-        ]
-        heads = [part.unflatten(2, (HEADS, -1)).transpose(1, 2) for part in parts]
-        mask = clips.filled[:, None, None] if clips else None
-        attended = functional.scaled_dot_product_attention(*heads, mask)
-        joined = attended.transpose(1, 2).reshape(-1, WIDTH)
-        joined = joined.index_select(0, clips.cells) if clips else joined
+        parts = [self.self_attn[f"{name}_proj"](normed).float() for name in "qkv"]
+        clips = zip(*(part.split(lengths) for part in parts), strict=True) if lengths else [parts]
+        with torch.autocast("cpu", enabled=False):  # For matrices this small, full is faster.
+            joined = torch.cat([_attended(*clip) for clip in clips])
         rows = rows + self.self_attn["out_proj"](joined)
         return rows + self.fc2(functional.gelu(self.fc1(self.final_layer_norm(rows))))
 
@@ -100,19 +79,19 @@ class Encoder(nn.Module):
 
     def forward(self, spectrum: Array, lengths: Sequence[int] | None = None) -> tuple[Array, Array]:
         """The rows are one clip's, or those of clips of these `lengths`, end to end."""
-        clips = Clips(lengths) if lengths else None
-        place = (clips.places if clips else torch.arange(spectrum.shape[0])).float()[:, None]
+        counts = lengths or [spectrum.shape[0]]
+        place = torch.cat([torch.arange(count) for count in counts]).float()[:, None]
         even, odd = spectrum[:, :WHISPER_BANDS], spectrum[:, WHISPER_BANDS:]
         taps = [[_earlier(odd, place), even, odd], [even, odd, _later(even, place)]]
         even, odd = (functional.gelu(self.whisper["conv1"](torch.cat(each, 1))) for each in taps)
         rows = self.whisper["conv2"](torch.cat([_earlier(odd, place), even, odd], 1))
-        angles = place * 10000 ** -torch.linspace(0, 1, WIDTH // 2, device=place.device)
+        angles = place * 10000 ** -torch.linspace(0, 1, WIDTH // 2)
         rows = functional.gelu(rows) + torch.cat([angles.sin(), angles.cos()], 1)
         for layer in self.whisper["layers"][:FROZEN]:
-            rows = layer(rows, clips)
+            rows = layer(rows, lengths)
         early = self.early_norm(rows)
         for layer in self.whisper["layers"][FROZEN:]:
-            rows = layer(rows, clips)
+            rows = layer(rows, lengths)
         outputs = self.out(torch.cat([early, self.late_norm(rows)], 1))
         return outputs[:, :-FEATURES], outputs[:, -FEATURES:]
 
@@ -123,7 +102,7 @@ class Encoder(nn.Module):
         """
         with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
             torch.onnx.export(
-                self.cpu().eval(),
+                self.eval(),
                 (torch.zeros(50, 2 * WHISPER_BANDS),),
                 full := Path(scratch, path.name),
                 input_names=["spectrum"],
@@ -132,6 +111,13 @@ class Encoder(nn.Module):
                 dynamo=False,
             )
             quantize_dynamic(full, path, per_channel=True, reduce_range=True)
+
+
+def _attended(*parts: Array) -> Array:
+    """Attention within one clip, from its queries, keys and values."""
+    query, key, value = (part.reshape(-1, HEADS, WIDTH // HEADS).transpose(0, 1) for part in parts)
+    weights = (query @ key.transpose(1, 2) * (WIDTH // HEADS) ** -0.5).softmax(-1)
+    return (weights @ value).transpose(0, 1).reshape(-1, WIDTH)
 
 
 def _earlier(rows: Array, place: Array) -> Array:

@@ -21,7 +21,7 @@ from webapp.synthesis.network import (
     predict,
 )
 from webapp.synthesis.sounds import RETROFLEX, rime_contexts, sounds_of
-from webapp.training.fitting import LearningLayers, batches, fit, pack, tensor
+from webapp.training.fitting import LearningLayers, batches, fit, pack
 from webapp.training.voice.recordings import SpokenWord
 
 WIDTH = 224
@@ -68,7 +68,7 @@ def _fit_network(
         layers.present = {"step": present}
         outputs = step_network(layers, inputs, SPACINGS).float()
         wanted = pack([word.wanted for word in batch])[0]
-        wanted[:, ENVELOPE] = (wanted[:, ENVELOPE] - tensor(mean_db)) / UNIT_DB
+        wanted[:, ENVELOPE] = (wanted[:, ENVELOPE] - torch.from_numpy(mean_db)) / UNIT_DB
         kept = present[:, 0] > 0
         matched = _matches(outputs[:, ENVELOPE].detach(), wanted[:, ENVELOPE], kept)
         return _loss(outputs[kept], wanted[matched][kept])
