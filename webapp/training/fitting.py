@@ -106,7 +106,10 @@ def fit[Batch](
     others = [w for name, w in layers.weights.items() if w.ndim == 1 or "_out" in name]
     lots = [{"params": weights, "lr": rate} for weights, rate in [(others, LEARNING_RATE), *also]]
     optimisers = [
-        torch.optim.Muon(hidden, LEARNING_RATE, weight_decay=0.1, adjust_lr_fn="match_rms_adamw"),
+        # Muon learns more from each batch, but always works in half precision.
+        torch.optim.Muon(hidden, LEARNING_RATE, weight_decay=0.1, adjust_lr_fn="match_rms_adamw")
+        if _HAS_HALF
+        else torch.optim.AdamW(hidden, LEARNING_RATE, weight_decay=0.1, fused=True),
         torch.optim.AdamW(lots, betas=(0.9, 0.98), fused=True),
     ]
 
