@@ -18,8 +18,9 @@ from webapp.scoring.segmentation import Segmented
 from webapp.scoring.store import ModelStore
 from webapp.scoring.voice import VoiceProfile
 
-# The encoder's share in the average of the two networks' logits.
-ENCODER_SAY = 0.5
+# The encoder's share in the average of the two networks' logits. With half, it passes more right
+# words said with a wrong tone, since it knows the words, and fails no fewer natives.
+ENCODER_SAY = 0.35
 # A full tone passes with the first probability, and fails under the second. Between, it is unsure.
 PASS = 0.2
 FAIL = 0.04
