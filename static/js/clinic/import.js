@@ -74,7 +74,7 @@ async function preview() {
 function show(...status) {
   const rank = ({ error, reason }) => (error ? 0 : reason ? 1 : 2);
   parts.status.replaceChildren(...status);
-  parts.rows.replaceChildren(...entries.toSorted((a, b) => rank(a) - rank(b)).map(row));
+  parts.rows.replaceChildren(...[...entries].sort((a, b) => rank(a) - rank(b)).map(row));
   parts.table.hidden = !entries.length;
   parts.start.disabled = !waiting().length;
 }
