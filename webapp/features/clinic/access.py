@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlalchemy import Select, select, update
+from sqlalchemy import Select, select
 
 from webapp.accounts.identity import role_required, visitor
 from webapp.accounts.tables import RECORD_KEEPING_ROLES
@@ -10,7 +10,7 @@ from webapp.features.clinic.tables import Access, Action, Child, ChildClinician,
 from webapp.messages import N_, InputError
 from webapp.storage.base import now
 from webapp.storage.database import db
-from webapp.web.transactions import commit
+from webapp.web.transactions import commit, lock
 
 # Requests this close together make one line, but each of `ALWAYS_LOGGED` has its own.
 SAME_LINE_WITHIN = timedelta(minutes=10)
@@ -65,15 +65,16 @@ def log(child_id: str, action: Action, detail: str = "") -> None:
         db.session.add(Access(**line, actor_name=visitor().name))
 
 
-def lock(child: Child) -> None:
-    """Keep other changes to the record out until the commit, as `Person.lock` does."""
-    db.session.execute(update(Child).filter_by(id=child.id).values(created_at=Child.created_at))
-
-
 def require_consent(child: Child) -> None:
     """Call before anything of the child's voice is taken or stored."""
     if not child.consent_on:
         raise InputError(NO_CONSENT)
+
+
+def hold_consent(child: Child) -> None:
+    """Check the consent as it stands now, and keep a withdrawal waiting until the commit."""
+    lock(child)
+    require_consent(child)
 
 
 def _own_visits() -> Select[Visit]:

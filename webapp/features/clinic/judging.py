@@ -3,11 +3,11 @@
 import re
 
 from webapp.accounts.identity import visitor
-from webapp.features.clinic.access import lock, log
+from webapp.features.clinic.access import log
 from webapp.features.clinic.tables import Rating, Visit, VisitToken
 from webapp.messages import N_, InputError
 from webapp.storage.base import now
-from webapp.storage.database import db
+from webapp.web.transactions import lock
 
 
 def is_shown(token: VisitToken) -> bool:
@@ -60,8 +60,6 @@ def undo(token: VisitToken) -> None:
 def reveal(visit: Visit, token: VisitToken | None = None) -> None:
     """Show the visitor the answers, of one token or of all. Their colleagues stay blind."""
     lock(visit.child)
-    if token:
-        _reload_ratings(token)
     tokens = [token] if token else visit.tokens
     if any(map(is_waiting, tokens)):
         log(visit.child_id, "reveal", N_("One token") if token else N_("One visit"))
@@ -72,7 +70,6 @@ def reveal(visit: Visit, token: VisitToken | None = None) -> None:
 def void(token: VisitToken) -> None:
     """It now holds other speech, so all may judge it afresh. Some know its target by now."""
     lock(token.visit.child)
-    _reload_ratings(token)
     for rating in token.ratings:
         rating.heard, rating.blind = "", rating.blind and not rating.revealed
         rating.revealed = False
@@ -81,14 +78,12 @@ def void(token: VisitToken) -> None:
 def note_target_known(token: VisitToken) -> None:
     """Whatever the visitor hears in it from now on is not blind."""
     lock(token.visit.child)
-    _reload_ratings(token)
     if not own_judgement(token):
         _own_rating(token).blind = False
 
 
 def _open_rating(token: VisitToken) -> Rating:
     lock(token.visit.child)
-    _reload_ratings(token)
     if is_shown(token):
         raise InputError(N_("You have seen the answer, so it is too late to judge this token."))
     return _own_rating(token)
@@ -101,11 +96,3 @@ def _own_rating(token: VisitToken) -> Rating:
         rating = Rating(**rater, heard="", blind=True, revealed=False)
         token.ratings.append(rating)
     return rating
-
-
-def _reload_ratings(token: VisitToken) -> None:
-    """They were read before the lock was taken."""
-    db.session.flush()
-    for rating in token.ratings:
-        db.session.expire(rating)
-    db.session.expire(token, ["ratings"])

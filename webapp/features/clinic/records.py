@@ -10,7 +10,7 @@ from sqlalchemy import select
 from webapp.accounts.credentials import find_account, tidy_name
 from webapp.accounts.identity import visitor
 from webapp.accounts.tables import Person
-from webapp.features.clinic.access import lock, log
+from webapp.features.clinic.access import log
 from webapp.features.clinic.forms import (
     ChildForm,
 )
@@ -21,7 +21,7 @@ from webapp.storage.database import db, purge_deleted
 from webapp.storage.tables import Deletion
 from webapp.web.errors import MALFORMED
 from webapp.web.forms import tidy_note
-from webapp.web.transactions import after_commit
+from webapp.web.transactions import after_commit, lock
 
 MAX_AGE_YEARS = 30
 CONSENT_FIELDS = {"consent_on", "consent_by"}

@@ -10,7 +10,7 @@ from werkzeug.exceptions import NotFound
 from webapp.audio import Floats
 from webapp.drills.storing import RECORDING_ID, store_once
 from webapp.features.clinic import records, tokens
-from webapp.features.clinic.access import lock, own_visit, require_consent
+from webapp.features.clinic.access import hold_consent, own_visit, require_consent
 from webapp.features.clinic.tables import ELICITATION_NAMES, Elicitation, Visit, VisitToken
 from webapp.features.clinic.utterances import odd_voices, utterances
 from webapp.mandarin.drill import Item
@@ -82,7 +82,7 @@ class Take:
             elicitation=self.elicitation,
             live=bool(utterance),
         )
-        lock(visit.child)
+        hold_consent(visit.child)
 
         def add() -> VisitToken:
             token.id = self.id

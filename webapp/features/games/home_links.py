@@ -7,7 +7,7 @@ from flask import current_app, url_for
 from sqlalchemy import select
 
 from webapp.accounts.tables import digest
-from webapp.features.clinic.access import log, require_consent
+from webapp.features.clinic.access import hold_consent, log
 from webapp.features.clinic.records import consent_withdrawn
 from webapp.features.clinic.tables import Child
 from webapp.features.games.tables import HomeLink
@@ -32,7 +32,7 @@ def home_path(link: HomeLink) -> str | None:
 
 def issue(child: Child) -> str:
     """The token of a new link, which replaces any earlier one."""
-    require_consent(child)
+    hold_consent(child)
     _end(child)
     link_id = new_id()
     db.session.add(HomeLink(id=link_id, child_id=child.id, token_digest=digest(_token(link_id))))

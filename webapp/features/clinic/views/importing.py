@@ -10,7 +10,7 @@ from webapp.audio import Floats
 from webapp.audio.decoding import decode
 from webapp.drills.storing import RECORDING_ID
 from webapp.features.clinic import labels, records, tokens
-from webapp.features.clinic.access import clinicians_only, lock, own_child, require_consent
+from webapp.features.clinic.access import clinicians_only, hold_consent, own_child, require_consent
 from webapp.features.clinic.forms import FileForm, VisitForm
 from webapp.features.clinic.tables import Child, Visit, VisitToken
 from webapp.features.clinic.utterances import Stretch, has_more_than, utterances
@@ -87,7 +87,7 @@ def add(child_id: str, visit_id: str, position: int) -> dict[str, Any]:
             token = _token(decode(file), form, position)
         except InputError as error:
             return {"left_out": explain(error)}
-    lock(child)
+    hold_consent(child)
     visit = _visit_of(child, visit_id) or _new_visit(child, visit_id, form)
     if position < len(visit.items):
         raise InputError(MALFORMED)

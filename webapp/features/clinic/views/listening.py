@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from webapp.audio.pcm import to_base64
 from webapp.features.clinic import protocols, sounds
-from webapp.features.clinic.access import clinicians_only, lock, own_visit, require_consent
+from webapp.features.clinic.access import clinicians_only, hold_consent, own_visit, require_consent
 from webapp.features.clinic.forms import TrialForm
 from webapp.features.clinic.tables import ListeningTrial, Visit
 from webapp.mandarin.pictures import picture_words
@@ -24,8 +24,7 @@ blueprint = Blueprint("clinic_listening", __name__)
 def start(visit_id: str) -> ResponseReturnValue:
     """Add the test to a visit: in quiet, or with `?noise` in noise."""
     visit = own_visit(visit_id, "record")
-    require_consent(visit.child)
-    lock(visit.child)
+    hold_consent(visit.child)
     if not _asked_trials(visit):
         snr_db = protocols.SNR_DB if "noise" in request.args else None
         visit.trials += protocols.listening_trials(snr_db, len(visit.trials))

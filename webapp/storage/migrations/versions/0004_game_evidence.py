@@ -44,7 +44,10 @@ def upgrade() -> None:
     )
 
     # A link used to outlast the withdrawal of consent, and would work again with new consent.
+    # Noting its deletion keeps a restored backup from bringing it back.
+    ended = "FROM home_links WHERE child_id IN (SELECT id FROM children WHERE consent_on IS NULL)"
     op.execute(
-        "DELETE FROM home_links "
-        "WHERE child_id IN (SELECT id FROM children WHERE consent_on IS NULL)"
+        "INSERT INTO deletions (id, table_name, row_id, deleted_at) "
+        f"SELECT id, 'home_links', id, CURRENT_TIMESTAMP {ended}"
     )
+    op.execute(f"DELETE {ended}")
