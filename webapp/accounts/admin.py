@@ -11,6 +11,7 @@ from webapp.accounts.forms import DeletionForm, InvitationForm, RoleForm
 from webapp.accounts.tables import Link, Person
 from webapp.storage.base import now
 from webapp.storage.database import db
+from webapp.web.address import public_url
 
 PEOPLE_ON_PAGE = 50
 
@@ -145,4 +146,6 @@ def _void_links_from(leaving: Person) -> None:
 
 
 def _show_link(path: str, name: str, days: int) -> str:
-    return render_template("accounts/link.html", url=request.root_url + path, name=name, days=days)
+    """If only this computer can reach the site, the link is for someone who shares it."""
+    url = public_url(f"{request.script_root}/{path}") or request.root_url + path
+    return render_template("accounts/link.html", url=url, name=name, days=days)
