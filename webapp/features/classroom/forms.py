@@ -1,5 +1,6 @@
 """The classroom's forms."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -16,8 +17,10 @@ from wtforms.validators import Optional
 from webapp.accounts.forms import EntryForm, name_field
 from webapp.features.classroom.assignments import MAX_TITLE_LENGTH, MAX_TRIES, USUAL_POINTS
 from webapp.features.classroom.points import MAX_POINTS, RULES
-from webapp.features.classroom.roster import MAX_DETAIL_LENGTH, time_zones
+from webapp.features.classroom.roster import time_zones
+from webapp.features.classroom.roster_import import MAX_DETAIL_LENGTH
 from webapp.features.classroom.tables import Answer, Assignment, Classroom, Student
+from webapp.mandarin.drill import DrillSet, Item
 from webapp.messages import N_, InputError
 from webapp.storage.base import now
 from webapp.web.forms import Flag, Form, choice, note, text
@@ -138,6 +141,19 @@ class NewAssignmentForm(AssignmentForm):
     tries = IntegerField(
         N_("Tries for each word"), [Optional()], default=1, render_kw={"min": 1, "max": MAX_TRIES}
     )
+
+    @property
+    def test_tries(self) -> int | None:
+        """None makes it practice."""
+        return (self.tries.data or 0) if self.mode.data == "test" else None
+
+    def part_of(self, drill_set: DrillSet) -> Sequence[Item]:
+        """The words in the range that was typed."""
+        size, first, last = len(drill_set.items), self.first.data, self.last.data
+        first, last = 1 if first is None else first, size if last is None else last
+        if not 1 <= first <= last <= size:
+            raise InputError(N_("Choose words between 1 and %(count)s."), count=size)
+        return drill_set.items[first - 1 : last]
 
 
 class SecondLookForm(Form):

@@ -1,6 +1,7 @@
 """Making a class, and changing who is in it."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Container, Iterable
 from functools import cache, partial
 from itertools import count
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from webapp.features.classroom import live
 from webapp.features.classroom.access import TEACHING_ROLES, require_active
 from webapp.features.classroom.assignments import delete_assignment, show_verdicts
 from webapp.features.classroom.codes import CODE_LENGTH, KEY_LENGTH, random_code
+from webapp.features.classroom.roster_import import MAX_DETAIL_LENGTH
 from webapp.features.classroom.tables import Classroom, Student
 from webapp.features.lists import editing
 from webapp.messages import N_, InputError
@@ -25,7 +27,6 @@ from webapp.storage.tables import Deletion
 from webapp.web.transactions import after_commit
 
 MAX_STUDENTS = 1000
-MAX_DETAIL_LENGTH = 254  # The longest e-mail address.
 SHORTEST_ID = 4  # A shorter number may be a seat's, which another section uses again.
 
 NAME_TAKEN = N_(
@@ -83,18 +84,21 @@ def add_students(classroom: Classroom, entries: Iterable[Entry | str]) -> list[S
     """Give an account to each student that the class lacks, and return those.
 
     One whom it has, by id or else by name, takes whatever details the entry gives. A namesake with
-    another id is another student.
+    another id is another student, and so is one whose place another entry has a better claim to.
     """
     named = {student.folded_name: student for student in _locked_students(classroom)}
-    by_id = {id_: student for student in named.values() for id_ in _ids(student)}
+    by_key = {key: student for student in named.values() for key in _keys(student)}
+    listed = [Entry(each) if isinstance(each, str) else each for each in entries]
+    found = [next((by_key[k] for k in _keys(entry) if k in by_key), None) for entry in listed]
     added = []
-    for each in entries:
-        entry = Entry(each) if isinstance(each, str) else each
-        name, student = entry.name, next((by_id[i] for i in _ids(entry) if i in by_id), None)
+    for entry, student in zip(listed, found, strict=True):
+        name = entry.name
         if not student and (namesake := named.get(username_of(name))):
             known = dict(_ids(namesake))
-            other_ids = [value for field, value in _ids(entry) if field in known]
-            name = _numbered(name, other_ids[0]) if other_ids else name
+            if other_ids := [value for field, value in _ids(entry) if field in known]:
+                name = _numbered(name, other_ids[0])
+            elif namesake in found:
+                name = _unused(_unnumbered(name), named)
         if not (student := student or named.get(username_of(name))):
             student = named[username_of(name)] = _place(classroom, name)
             added.append(student)
@@ -120,8 +124,7 @@ def join(classroom: Classroom, name: str, account: Person | None) -> Student:
 def enrol(classroom: Classroom, entry: Entry, account: Person | None = None) -> Student:
     """A new place with no key, for someone who is vouched for. A name that is taken is numbered."""
     taken = {student.folded_name for student in _locked_students(classroom)}
-    names = (_numbered(entry.name, n) if n > 1 else entry.name for n in count(1))
-    student = join(classroom, next(n for n in names if username_of(n) not in taken), account)
+    student = join(classroom, _unused(entry.name, taken), account)
     set_details(student, entry)
     return student
 
@@ -244,6 +247,21 @@ def _place(classroom: Classroom, name: str, account: Person | None = None) -> St
 def _numbered(name: str, number: object) -> str:
     suffix = f" ({number})"[: MAX_NAME_LENGTH // 2]
     return tidy_name(name)[: MAX_NAME_LENGTH - len(suffix)] + suffix
+
+
+def _unnumbered(name: str) -> str:
+    return re.sub(r" \(\w+\)$", "", name)
+
+
+def _unused(name: str, taken: Container[str]) -> str:
+    names = (_numbered(name, n) if n > 1 else name for n in count(1))
+    return next(each for each in names if username_of(each) not in taken)
+
+
+def _keys(described: Entry | Student) -> list[tuple[str, str]]:
+    """Their ids, then their name with their address, since namesakes may be listed in any order."""
+    name, email = username_of(_unnumbered(described.name)), described.email.casefold()
+    return [*_ids(described), *([(f"address of {name}", email)] if email else [])]
 
 
 def _ids(described: Entry | Student) -> list[tuple[str, str]]:

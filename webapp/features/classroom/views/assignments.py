@@ -1,6 +1,5 @@
 """A teacher's forms for giving, changing, releasing, reopening and deleting an assignment."""
 
-from collections.abc import Sequence
 from datetime import timedelta
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
@@ -24,7 +23,7 @@ from webapp.features.classroom.forms import (
 from webapp.features.classroom.points import set_rule
 from webapp.features.classroom.standings import standings
 from webapp.features.classroom.tables import Assignment, Classroom
-from webapp.mandarin.drill import DrillSet, Item
+from webapp.mandarin.drill import DrillSet
 from webapp.mandarin.sets import builtin_groups
 from webapp.messages import N_, InputError
 from webapp.storage.base import now
@@ -72,9 +71,9 @@ def give() -> ResponseReturnValue:
         assignment = assignments.create_assignment(
             classroom,
             form.title.data.strip() or shown_title(drill_set),
-            _part_of(drill_set, form.first.data, form.last.data),
+            form.part_of(drill_set),
             due_at=due_at,
-            tries=(form.tries.data or 0) if form.mode.data == "test" else None,
+            tries=form.test_tries,
             students=form.chosen(classroom),
             instructions=form.instructions.data,
             rule=form.rule.data or None,
@@ -168,14 +167,6 @@ def _groups(wanted: str | None) -> dict[str, list[DrillSet]]:
         if all(found.id != other.id for sets in groups.values() for other in sets):
             groups[OWN_GROUP].insert(0, found)
     return groups
-
-
-def _part_of(drill_set: DrillSet, first: int | None, last: int | None) -> Sequence[Item]:
-    size = len(drill_set.items)
-    first, last = 1 if first is None else first, size if last is None else last
-    if not 1 <= first <= last <= size:
-        raise InputError(N_("Choose words between 1 and %(count)s."), count=size)
-    return drill_set.items[first - 1 : last]
 
 
 def _to_grid(assignment: Assignment) -> ResponseReturnValue:

@@ -3,7 +3,6 @@
 The launch's ticket stands in for the cookie and the CSRF token, and is sent as that token is.
 """
 
-from collections.abc import Sequence
 from typing import Any
 
 from flask import Blueprint, abort, render_template, request, url_for
@@ -23,7 +22,7 @@ from webapp.features.lti.addresses import origin
 from webapp.features.lti.forms import PickForm
 from webapp.features.lti.tables import Launch
 from webapp.features.lti.views.framing import framed
-from webapp.mandarin.drill import DrillSet, Item
+from webapp.mandarin.drill import DrillSet
 from webapp.mandarin.sets import builtin_groups, builtin_sets
 from webapp.messages import N_, InputError
 from webapp.storage.database import db
@@ -68,8 +67,8 @@ def pick() -> ResponseReturnValue:
         assignment = create_assignment(
             classroom,
             form.title.data.strip() or shown_title(drill_set),
-            _part_of(drill_set, form),
-            tries=(form.tries.data or 0) if form.mode.data == "test" else None,
+            form.part_of(drill_set) if form.set.data else drill_set.items[:],  # Pasted: all.
+            tries=form.test_tries,
             rule=form.rule.data or None,
             points=form.points.data or 0,
         )
@@ -127,9 +126,3 @@ def _chosen(teacher: Person, form: PickForm) -> DrillSet:
     if found := builtin_sets().get(set_id) or _own_sets(teacher).get(set_id):
         return found
     raise InputError(GONE)
-
-
-def _part_of(drill_set: DrillSet, form: PickForm) -> Sequence[Item]:
-    if not form.set.data:  # The page hides the range.
-        return drill_set.items[:]
-    return drill_set.items[max(form.first.data or 1, 1) - 1 : form.last.data or None]
