@@ -107,3 +107,31 @@ def test_a_corrected_word_is_scored_again_and_keeps_its_judgement(clinician, imp
     assert (now.pinyin, now.verdicts, now.clinician_heard) == ("ma4", "c", "4")
     clinician.post(page, data={"edit": "word", "word": "妈妈"})
     assert rows(VisitToken)[0].clinician_heard == ""
+
+
+def test_a_blind_judgement_is_final_once_its_rater_corrects_the_word(clinician, shared, rows):
+    judged, other = (token.id for token in shared.tokens[:2])
+    clinician.judge(judged, "4")
+    for token in (judged, other):
+        clinician.post(f"/clinic/tokens/{token}", data={"edit": "word", "word": "ma3"})
+    assert [clinician.judge(token, "3").status_code for token in (judged, other)] == [422, 303]
+    found = {r.token_id: (r.heard, r.blind) for r in rows(Rating)}
+    assert found == {judged: ("4", True), other: ("3", False)}
+
+
+@pytest.mark.parametrize(
+    "export", ["children/{0.child_id}/tokens.csv", "visits/{0.id}/recordings.zip"]
+)
+def test_nothing_judged_after_an_export_is_blind(clinician, colleague, shared, rows, export):
+    before, after = (token.id for token in shared.tokens[:2])
+    clinician.judge(before, "4")
+    assert clinician.get(f"/clinic/{export.format(shared)}").data
+    for rater in (clinician, colleague):
+        rater.judge(before, "1")
+        rater.judge(after, "2")
+    assert {(r.rater_name, r.heard, r.blind) for r in rows(Rating) if r.heard} == {
+        ("Clinician A", "4", True),
+        ("Clinician A", "2", False),
+        ("Clinician B", "1", True),
+        ("Clinician B", "2", True),
+    }

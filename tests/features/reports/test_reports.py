@@ -202,6 +202,9 @@ def test_agreement_is_pooled_over_a_clinicians_own_children(clinician, colleague
     add(judged(4, 1), pseudonym="Child B")
     add(judged(4, None), pseudonym="Peer", reference=True)
     add(judged(20, 1), names=["Colleague"])
+    withdrawn = add(judged(4, 1), pseudonym="Withdrawn")
+    form = {"pseudonym": "Withdrawn", "born": "2022-03"}
+    assert clinician.post(f"/clinic/children/{withdrawn.id}/edit", data=form).status_code == 303
     text = words(clinician.get("/clinic/agreement"))
     assert "until you have seen their answers: 4." in text
     assert re.search("hearing loss Children 2 Syllables 12 .* A and B 75% 9/12 47–91% 0.67", text)
@@ -234,6 +237,9 @@ def test_no_answer_is_shown_before_the_clinician_chooses(clinician, add, rows):
     earlier = report(clinician, child, visit=judged.id)
     assert "31/36" not in earlier
     assert "Jun 1, 2026 is left out" in earlier
+    for visit_id in (judged.id, waiting.id):
+        page = clinician.get(f"/clinic/children/{child.id}/report?visit={visit_id}").text
+        assert page.count('data-confirm="The download names') == 1
     table = read_csv(clinician.get(f"/clinic/children/{child.id}/tokens.csv").data)
     assert {(r["status"], r["machine_heard"], r["verdict"]) for r in table[36:]} == {
         ("withheld", "", "")

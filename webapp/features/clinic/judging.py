@@ -2,11 +2,14 @@
 
 import re
 
+from sqlalchemy import ColumnElement, select
+
 from webapp.accounts.identity import visitor
 from webapp.features.clinic.access import log
-from webapp.features.clinic.tables import Rating, Visit, VisitToken
+from webapp.features.clinic.tables import Child, Rating, Visit, VisitToken
 from webapp.messages import N_, InputError
 from webapp.storage.base import now
+from webapp.storage.database import db
 from webapp.web.transactions import lock
 
 
@@ -75,11 +78,21 @@ def void(token: VisitToken) -> None:
         rating.revealed = False
 
 
-def note_target_known(token: VisitToken) -> None:
-    """Whatever the visitor hears in it from now on is not blind."""
-    lock(token.visit.child)
-    if not own_judgement(token):
-        _own_rating(token).blind = False
+def note_targets_known(child: Child, *which: ColumnElement[bool]) -> None:
+    """Call when the visitor learns the targets of a child's tokens: all, or `which` of them.
+
+    Whatever they hear in these from now on is not blind. A blind judgement that they have already
+    made stays blind by becoming final, as when they ask for its answer.
+    """
+    lock(child)
+    known = (Rating.rater_id == visitor().id) & (Rating.revealed | ~Rating.blind)
+    tokens = select(VisitToken).join(Visit).where(Visit.child_id == child.id, *which)
+    for token in db.session.scalars(tokens.where(~VisitToken.ratings.any(known))).all():
+        rating = _own_rating(token)
+        if rating.heard:
+            rating.revealed = True
+        else:
+            rating.blind = False
 
 
 def _open_rating(token: VisitToken) -> Rating:

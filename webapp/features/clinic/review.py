@@ -56,7 +56,7 @@ def _correct_word(token: VisitToken, typed: str) -> None:
     tokens.rescore(token)
     if len(token.tones) != syllables:
         judging.void(token)
-    judging.note_target_known(token)
+    judging.note_targets_known(token.visit.child, VisitToken.id == token.id)
 
 
 def _correct(token: VisitToken, stretch: Stretch, octaves_up: int) -> None:

@@ -71,7 +71,7 @@ def _status(token: VisitToken) -> str:
 
 
 def _shown(token: VisitToken) -> list[Measured]:
-    """An export spoils no blind judgement, not even of a token that may be counted again."""
+    """No answer is exported before it is shown, not even of a token that may be counted again."""
     return token.measured if judging.is_shown(token) else []
 
 

@@ -152,6 +152,8 @@ def rescore_judged() -> dict[str, int]:
 def table(child_id: str) -> Response:
     """Every token of every visit."""
     child = own_child(child_id, "export", N_("CSV"))
+    judging.note_targets_known(child)
+    commit()
     return download(child.pseudonym, "csv", [exports.token_sheet(child.visits)])
 
 
@@ -160,6 +162,8 @@ def table(child_id: str) -> Response:
 def recordings(visit_id: str) -> Response:
     """A visit's sounds, TextGrids and table."""
     visit = own_visit(visit_id, "export", N_("WAV, TextGrids and CSV"))
+    judging.note_targets_known(visit.child, tables.Visit.id == visit.id)
+    commit()
     name = quote(file_name(f"{visit.child.pseudonym} {visit.day}", "zip"))
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
     return Response(exports.archive(db.engine, visit), mimetype="application/zip", headers=headers)

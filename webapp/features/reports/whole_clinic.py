@@ -16,9 +16,10 @@ TOKENS_AT_ONCE = 500
 
 
 def judged() -> list[ColumnElement[bool]]:
-    """Conditions on a token and its visit: it is the visitor's, was judged, and counts."""
+    """Conditions on a token and its visit: it is the visitor's, with consent, judged, counted."""
+    children = own_children().where(Child.consent_on.is_not(None))
     return [
-        Visit.child_id.in_(own_children().with_only_columns(Child.id)),
+        Visit.child_id.in_(children.with_only_columns(Child.id)),
         VisitToken.ratings.any(Rating.heard != ""),
         ~VisitToken.excluded,
         ~VisitToken.replaced,
