@@ -9,10 +9,13 @@ from sqlalchemy import delete, select, update
 from tests.support.visitor import words
 from tests.support.workbooks import csv_rows
 from webapp.features.classroom import roster
+from webapp.features.classroom.assignments import create_assignment
 from webapp.features.classroom.points import Points, points_changed, points_of
 from webapp.features.classroom.roster import Entry
 from webapp.features.classroom.tables import Assignment, Classroom, Standing, Student
 from webapp.features.games.tables import Round
+from webapp.mandarin.drill import Item
+from webapp.mandarin.target import parse_target
 from webapp.storage.database import db
 
 FIVE_WORDS = {"set": "pair-1-2", "last": 5}  # Ten syllables, so a point for each.
@@ -56,6 +59,18 @@ def test_an_unsure_syllable_is_left_out_until_the_teacher_marks_it(school, stude
     assert points(school, assignment, student) == Points(8.89, 10)  # 8 of 9.
     school.mark(doubtful, "cw")
     assert points(school, assignment, student) == Points(8, 10)
+
+
+def test_a_latin_name_earns_nothing_and_costs_nothing(school, student):
+    target = parse_target("Anna来了")
+    with school.app.app_context():
+        item = Item(target.hanzi, "", target.pinyin, "")
+        assignment = create_assignment(db.session.scalar(select(Classroom)), "A", [item]).id
+        db.session.commit()
+    name = "c" * (len(target.syllables) - 2)
+    for verdicts, earned in [("ww", 0), ("cw", 5), ("cc", 10)]:
+        school.answer(student, assignment, 0, name + verdicts)
+        assert points(school, assignment, student) == Points(earned, 10)
 
 
 def test_nothing_but_unsure_syllables_is_provisional(school, student):
@@ -165,7 +180,7 @@ def test_a_roster_knows_a_student_by_id_or_name_and_keeps_namesakes_apart(school
         Entry("Student 01", "7309"),
         Entry("Student 03", "2", "home@family.example"),
     )
-    assert add(school, *second) == ["Student 01 (7309)", "Student 03"]
+    assert add(school, *second) == ["Student 01 (2)", "Student 03"]
     assert add(school, *first, *second) == []
     kept = school.one(select(Student).filter_by(name="Student 01"))
     assert (kept.email, kept.section) == ("home@family.example", "B")

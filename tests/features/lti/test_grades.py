@@ -9,7 +9,9 @@ from sqlalchemy import select, update
 
 from tests.support.course_site import running_course_site
 from tests.support.visitor import words
-from webapp.features.classroom.tables import Classroom
+from tests.support.workbooks import csv_rows
+from webapp.features.classroom.assignments import end_due_reopenings
+from webapp.features.classroom.tables import Classroom, Reopening, Student
 from webapp.features.lti import grades
 from webapp.features.lti.tables import Grade, Platform
 from webapp.storage.base import now
@@ -56,6 +58,24 @@ def test_a_tests_points_wait_for_its_release(course):
     assert course.send_grades() == {}
     course.teacher.post(f"/assignments/{test}/release")
     assert course.send_grades() == {COLUMN: 10}
+
+
+def test_a_reopened_tests_points_go_out_when_its_time_is_up(course):
+    test, student = course.pick(words="妈", mode="test", tries=1), course.launch("student-1")
+    course.teacher.post(f"/assignments/{test}/release")
+    form = {"student": course.one(select(Student.id)), "due": f"{now().year + 1}-06-01T12:00"}
+    course.teacher.post(f"/assignments/{test}/reopen", data=form)
+    course.answer(student, test, 0, "c")
+    canvas = f"/classes/{course.one(select(Classroom.id))}/gradebook/canvas.csv"
+
+    def sent_and_exported():
+        with course.app.app_context():
+            end_due_reopenings()
+        return course.send_grades(), csv_rows(course.teacher.get(canvas).data)[-1][-1]
+
+    assert sent_and_exported() == ({}, "")
+    course.change(update(Reopening).values(due_at=now()))
+    assert sent_and_exported() == ({COLUMN: 10}, "10")
 
 
 def test_a_refused_grade_is_kept_shown_as_waiting_and_tried_again(course, assignment):

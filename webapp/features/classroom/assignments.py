@@ -11,6 +11,7 @@ from webapp.drills import review
 from webapp.drills.tables import Attempt
 from webapp.features.classroom.access import require_active
 from webapp.features.classroom.points import points_changed, set_rule
+from webapp.features.classroom.standings import count_syllables
 from webapp.features.classroom.tables import (
     Answer,
     Assignment,
@@ -31,6 +32,7 @@ MAX_WORDS = 500
 MAX_TRIES = 10
 MAX_TITLE_LENGTH = 120
 USUAL_POINTS = 10
+END_EVERY_S = 10  # How long a reopened test's points may wait after its due date.
 LONGEST_WORD = 4  # Syllables, as in an idiom. Anything longer is called a phrase.
 
 
@@ -69,7 +71,7 @@ def create_assignment(
         due_at=due_at,
         kind="phrases" if max(lengths) > LONGEST_WORD else "words",
         size=len(items),
-        syllables=sum(lengths),
+        syllables=count_syllables(items),
         item_fields=[vars(item) for item in items],
     )
     if DrillSet("", title, "", items).is_dialogue:
@@ -100,7 +102,8 @@ def release(assignment: Assignment) -> None:
     A class has too many attempts for one transaction, so it commits before each student. Doing
     it again changes nothing.
     """
-    assignment.reopenings = [each for each in assignment.reopenings if each.due_at > now()]
+    for student in [each.student for each in assignment.reopenings]:
+        _end_if_due(assignment, student)
     if not assignment.released_at:
         assignment.released_at = now()
         _tell(assignment)
@@ -138,6 +141,16 @@ def end_reopening(assignment: Assignment, student: Student) -> None:
         _tell(assignment, student.id)
 
 
+def end_due_reopenings() -> None:
+    """End each reopened test whose time is up. Several servers may do this at once."""
+    due = (
+        select(Assignment, Student).select_from(Reopening).join(Assignment).join(Reopening.student)
+    )
+    for assignment, student in db.session.execute(due.where(Reopening.due_at <= now())).all():
+        _end_if_due(assignment, student)
+        commit()
+
+
 def delete_assignment(assignment: Assignment) -> None:
     """Delete it with its marks. Each student keeps their attempts, as practice."""
     if assignment.is_test:
@@ -164,6 +177,14 @@ def show_verdicts(student: Student, assignment: Assignment | None = None) -> Non
     student.person.lock()
     review.count(*db.session.scalars(withheld))
     db.session.flush()
+
+
+def _end_if_due(assignment: Assignment, student: Student) -> None:
+    """It is read under their lock, since the teacher may just have given them longer."""
+    student.person.lock()
+    db.session.expire_all()
+    if (reopening := assignment.reopening(student.id)) and reopening.due_at <= now():
+        end_reopening(assignment, student)
 
 
 def _tell(assignment: Assignment, student_id: str | None = None) -> None:

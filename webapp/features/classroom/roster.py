@@ -1,9 +1,9 @@
 """Making a class, and changing who is in it."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cache, partial
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 from zoneinfo import available_timezones
 
@@ -84,24 +84,20 @@ def add_students(classroom: Classroom, entries: Iterable[Entry | str]) -> list[S
     """Give an account to each student that the class lacks, and return those.
 
     One whom it has, by id or else by name, takes whatever details the entry gives. A namesake with
-    another id is another student, and so is one whose place another entry has a better claim to.
+    another id or e-mail address is another student, and so is one whose place another entry has.
     """
     named = {student.folded_name: student for student in _locked_students(classroom)}
     by_key = {key: student for student in named.values() for key in _keys(student)}
     listed = [Entry(each) if isinstance(each, str) else each for each in entries]
     found = [next((by_key[k] for k in _keys(entry) if k in by_key), None) for entry in listed]
-    added = []
+    claimed, added = {student for student in found if student}, []
     for entry, student in zip(listed, found, strict=True):
-        name = entry.name
-        if not student and (namesake := named.get(username_of(name))):
-            known = dict(_ids(namesake))
-            if other_ids := [value for field, value in _ids(entry) if field in known]:
-                name = _numbered(name, other_ids[0])
-            elif namesake in found:
-                name = _unused(_unnumbered(name), named)
-        if not (student := student or named.get(username_of(name))):
-            student = named[username_of(name)] = _place(classroom, name)
-            added.append(student)
+        if not student:
+            name = _name_for(entry, named, claimed)
+            if not (student := named.get(username_of(name))):
+                student = named[username_of(name)] = _place(classroom, name)
+                added.append(student)
+            claimed.add(student)
         kept = {field: getattr(student, field) or "" for field in DETAILS}
         set_details(student, entry._replace(**{f: getattr(entry, f) or kept[f] for f in DETAILS}))
     _admit(classroom, added, len(named))
@@ -253,15 +249,44 @@ def _unnumbered(name: str) -> str:
     return re.sub(r" \(\w+\)$", "", name)
 
 
+def _numberings(name: str) -> Iterator[str]:
+    return (_numbered(name, n) if n > 1 else name for n in count(1))
+
+
 def _unused(name: str, taken: Container[str]) -> str:
-    names = (_numbered(name, n) if n > 1 else name for n in count(1))
-    return next(each for each in names if username_of(each) not in taken)
+    return next(each for each in _numberings(name) if username_of(each) not in taken)
+
+
+def _name_for(entry: Entry, named: Mapping[str, Student], claimed: Container[Student]) -> str:
+    """Its name, or else the first numbering of it, that is nobody else's."""
+
+    def is_free(name: str) -> bool:
+        holder = named.get(username_of(name))
+        return not holder or not (holder in claimed or _differ(entry, holder))
+
+    plain = _unnumbered(entry.name)
+    # A class made before ids were kept has a namesake's id in their name, and nowhere else.
+    with_id = _numbered(plain, entry.number)
+    stored = [with_id] if plain != entry.name and username_of(with_id) in named else []
+    return next(filter(is_free, chain(stored, [entry.name], _numberings(plain))))
+
+
+def _differ(entry: Entry, student: Student) -> bool:
+    """Whether an id or an e-mail address says that they are two people."""
+    ours, theirs = (dict(_ids(each), email=each.email.casefold()) for each in (entry, student))
+    return any(
+        value and theirs.get(field) not in (None, "", value) for field, value in ours.items()
+    )
 
 
 def _keys(described: Entry | Student) -> list[tuple[str, str]]:
-    """Their ids, then their name with their address, since namesakes may be listed in any order."""
+    """Their ids, then their name with their address, since namesakes may be listed in any order.
+
+    With neither, it is their name with their seat's number.
+    """
     name, email = username_of(_unnumbered(described.name)), described.email.casefold()
-    return [*_ids(described), *([(f"address of {name}", email)] if email else [])]
+    keys = [*_ids(described), *([(f"address of {name}", email)] if email else [])]
+    return keys or ([(f"seat of {name}", described.number)] if described.number else [])
 
 
 def _ids(described: Entry | Student) -> list[tuple[str, str]]:

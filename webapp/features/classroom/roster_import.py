@@ -79,7 +79,7 @@ def read_roster(text: str) -> Reading[RosterEntry]:
             name, number = entry.name, entry.student_id or entry.canvas_id or entry.email
             if number and numbers.get(name.casefold()) == number:
                 raise InputError(N_("This student is here twice."))
-            unique = _told_apart(name, entry.student_id, numbers)
+            unique = _told_apart(name, numbers)
         except InputError as error:
             reading.problems.append(Problem(row.line, typed or row.text, error))
         else:
@@ -140,9 +140,9 @@ def _whole_number(number: str) -> str:
     return re.sub(r"\D", "", number) if is_grouped else number
 
 
-def _told_apart(name: str, number: str, taken: Container[str]) -> str:
-    marks = chain([number] if number else [], count(2))
-    choices = chain([name], (f"{name} ({mark})" for mark in marks))
+def _told_apart(name: str, taken: Container[str]) -> str:
+    """By a count and never by an id, since students see the name."""
+    choices = chain([name], (f"{name} ({number})" for number in count(2)))
     return tidy_name(next(choice for choice in choices if choice.casefold() not in taken))
 
 

@@ -3,7 +3,9 @@
 Whatever adds an answer or changes a mark calls `update` in the same transaction.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import compress
 
 from blinker import Signal
 from sqlalchemy import select
@@ -11,6 +13,7 @@ from sqlalchemy import select
 from webapp.drills.shares import Share
 from webapp.features.classroom.results import Cell, Row, Try, credit, results
 from webapp.features.classroom.tables import Assignment, Standing
+from webapp.mandarin.drill import Item
 from webapp.storage.database import db
 
 points_changed = Signal("Sent with an assignment and a `student_id`, which is None for everyone.")
@@ -23,6 +26,11 @@ class Summary:
     finished: Share
     second_looks: int
     unsure: int
+
+
+def count_syllables(items: Iterable[Item]) -> int:
+    """Those that can earn points."""
+    return sum(sum(_earning(item)) for item in items)
 
 
 def update(assignment: Assignment, student_id: str, row: Row | None = None) -> Standing:
@@ -38,7 +46,7 @@ def update(assignment: Assignment, student_id: str, row: Row | None = None) -> S
 
 def update_all(assignment: Assignment) -> None:
     """Store everyone's totals, for an assignment whose answers came without them."""
-    assignment.syllables = sum(len(item.target().syllables) for item in assignment.items)
+    assignment.syllables = count_syllables(assignment.items)
     for student_id, row in results(assignment).items():
         update(assignment, student_id, row)
     db.session.flush()
@@ -67,9 +75,9 @@ def summary(assignment: Assignment) -> Summary:
 
 
 def _counted(standing: Standing, assignment: Assignment, student_id: str, row: Row) -> Standing:
-    cells = row.values()
-    first = "".join(cell.first.final for cell in cells if cell.first)
-    best = "".join(cell.best.final for cell in cells if cell.best)
+    cells, items = row.values(), assignment.items
+    first = "".join(_verdicts(cell.first, items[at]) for at, cell in row.items())
+    best = "".join(_verdicts(cell.best, items[at]) for at, cell in row.items())
     standing.assignment_id, standing.student_id = assignment.id, student_id
     standing.cells = ",".join(_code(row[at]) if at in row else "" for at in range(assignment.size))
     standing.done = sum(cell.is_done(assignment) for cell in cells)
@@ -81,6 +89,15 @@ def _counted(standing: Standing, assignment: Assignment, student_id: str, row: R
     standing.first_right, standing.first_unsure = credit(first), first.count("u")
     standing.best_right, standing.best_unsure = credit(best), best.count("u")
     return standing
+
+
+def _earning(item: Item) -> list[bool]:
+    """Whether each syllable counts. A Latin name has no tone to get right."""
+    return [not syllable.foreign for syllable in item.target().syllables]
+
+
+def _verdicts(judged: Try | None, item: Item) -> str:
+    return "".join(compress(judged.final, _earning(item))) if judged else ""
 
 
 def _code(cell: Cell) -> str:

@@ -124,7 +124,7 @@ class Assignment(Base):
         Text, default="words", server_default="words"
     )
     size: Mapped[int]
-    # In all its words. None for one that is older than `Standing`s, and whose students lack them.
+    # That earn points. None for one that is older than `Standing`s, and whose students lack them.
     syllables: Mapped[int | None]
     item_fields: Mapped[list[dict[str, Any]]] = mapped_column(deferred=True)
     # A recording or a picture lasts only while a list has it, so a frozen list holds the items'.

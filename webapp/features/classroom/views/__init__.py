@@ -9,6 +9,7 @@ from sqlalchemy import select
 
 from webapp.accounts.identity import visitor
 from webapp.features.classroom import access, codes, live
+from webapp.features.classroom.assignments import END_EVERY_S, end_due_reopenings
 from webapp.features.classroom.tables import Assignment, Classroom, Standing, Student
 from webapp.features.classroom.views import (
     assignments,
@@ -21,6 +22,7 @@ from webapp.features.classroom.views import (
     roster_preview,
 )
 from webapp.features.classroom.work import all_work
+from webapp.server.background import serving, start_job
 from webapp.storage.database import db
 
 
@@ -34,6 +36,11 @@ def init_app(app: Flask) -> None:
     app.jinja_env.globals.update(
         qr_code=codes.qr_code, all_work=all_work, class_role=_class_role, has_class_news=_has_news
     )
+
+
+@serving.connect
+def _start_ending(_app: Flask) -> None:
+    start_job("End reopened tests", end_due_reopenings, every_s=END_EVERY_S)
 
 
 def _class_time(instant: datetime, classroom: Classroom) -> str:
