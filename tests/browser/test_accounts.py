@@ -59,7 +59,7 @@ def test_a_guest_practises_signs_up_replays_exports_and_leaves(page, new_page, s
     press(page, "Delete my data")
     expect(page.get_by_role("status")).to_have_text("Your data is deleted.")
     phone.reload()
-    expect(phone.get_by_text("Nothing to show yet")).to_be_visible()
+    expect(phone.get_by_role("link", name="Say your first word")).to_be_visible()
 
 
 def test_a_pasted_list_is_mended_practised_and_reviewed(new_page, server, say, clip):
@@ -139,7 +139,7 @@ def test_a_page_left_open_after_signing_out_stores_nothing(page, say, clip):
     left_open.click(".record")
     expect(left_open.locator("[data-part=notice]")).to_contain_text("signed out")
     page.goto("/progress")
-    expect(page.get_by_text("Nothing to show yet")).to_be_visible()
+    expect(page.get_by_role("link", name="Say your first word")).to_be_visible()
 
 
 def test_the_first_administrator_invites_a_teacher_and_resets_her_password(new_page):
