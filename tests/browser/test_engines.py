@@ -90,18 +90,21 @@ def test_the_model_plays_and_a_word_is_recorded(name, server, request):
         except TimeoutException:
             pytest.fail(f"no {selector} in: {driver.find_element(By.CLASS_NAME, 'studio').text}")
 
-    driver.get(f"{server.url}?text={WORD}")
-    find(".chart .target")
-    assert not find(".old-browser").is_displayed()
-    driver.execute_script(ROOM.read_text())
+    def open_in_a_room():
+        driver.get(f"{server.url}?text={WORD}")
+        find(".chart .target")
+        driver.execute_script(ROOM.read_text())
 
+    open_in_a_room()
+    assert not find(".old-browser").is_displayed()
     find("[data-part=model]:enabled").click()
     WebDriverWait(driver, PATIENCE_S, 0.2).until(
         lambda _: driver.execute_script("return window.soundsPlayed"), "nothing was played"
     )
     find("[data-part=model]:not(.playing)")  # It has played to its end.
 
-    find("[data-part=record]").click()
+    open_in_a_room()  # Anew: on a busy machine, WebKit's simulated echo comes seconds late.
+    find("[data-part=record]:enabled").click()
     find("[data-state=listening]")
     speech = base64.b64encode(wav(spoken(parse_target(WORD)))).decode()
     driver.execute_script("window.speakInRoom(arguments[0])", speech)

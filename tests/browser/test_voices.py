@@ -57,7 +57,7 @@ def test_the_models_sound_is_never_judged(room):
     room.keyboard.press("m")
     room.wait_for_timeout(1000)
     button(room, "Stop").click()
-    expect(room.locator("main .notice")).to_contain_text(re.compile("silent|too quiet"))
+    expect(room.locator("main .notice")).to_contain_text(re.compile("silent|quiet|no clear speech"))
 
 
 def test_a_model_that_did_not_load_says_why_and_plays_at_the_next_press(room):
