@@ -57,7 +57,7 @@ def main(manifest: Path) -> None:
     print(table(["Audio, s", "Work", "Median CPU time, ms", "Against Praat"], rows), end="\n\n")
     header = ["Speech", "Frames", "Tracker", "Gross errors", "Missed voicing"]
     print(table(header, pitch_errors(corpus, np.random.default_rng(0))), end="\n\n")
-    size = sum(path.stat().st_size for path in installed_models().folder.glob("*.npz"))
+    size = sum(path.stat().st_size for path in installed_models().folder.iterdir())
     print(f"Models: {size / 1e6:.1f} MB")
     print(f"Serving process, at its peak: {serving_memory_mb(recordings.values()):.0f} MB")
 

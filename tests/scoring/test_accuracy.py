@@ -16,7 +16,10 @@ from webapp.training.figures import EVERYONE
 
 PAGE = (Path(__file__).parents[2] / "docs" / "accuracy.md").read_text("utf-8")
 ROW = re.compile(r"^\| ([^|]+?) \| ([^|]+?) \| \d+ \| [\d.]+ \(([\d.]+)–([\d.]+)\)", re.MULTILINE)
-LOWER_IS_BETTER = re.compile("false accept|confused|flattened|(?<!Noise alone) refused")
+LOWER_IS_BETTER = re.compile(
+    "false accept|failed|confused|flattened|re-toned accept|passed|given a hint"
+    "|(neutral|marked) wrong|refused as"
+)
 
 
 def test_no_figure_is_worse_than_its_documented_interval(corpus):

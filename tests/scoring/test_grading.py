@@ -75,6 +75,16 @@ def test_a_forced_choice_passes_one_tone_at_most_and_is_never_unsure(tone, span_
     assert len({s.heard for s in judged} - {5}) == 1
 
 
+@pytest.mark.parametrize("text", ["妈", "老师", "你的名字是什么"])
+def test_a_perfect_copy_of_the_model_is_drawn_on_the_target(text):
+    target = parse_target(text)
+    above = [
+        np.nanmean(np.array(s.contour.levels, float)) - np.mean(s.target.levels)
+        for s in score(speak(target).samples, target).syllables
+    ]
+    assert abs(np.mean(above)) < 0.2
+
+
 def advice(judgement, wanted, levels, length_s=0.3):
     model = Contour.of(0, 0.3, [4, 4, 4])
     return str(advice_for(judgement, "zi", (1, wanted), Contour.of(0, length_s, levels), model))

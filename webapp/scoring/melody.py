@@ -153,16 +153,22 @@ def fitted_voice(rimes: Sequence[Rime], tones: Sequence[int], models: ModelStore
     """The range in which natives' shapes for these tones best match what was said.
 
     Allowing for the tones keeps a drill of one tone from dragging the profile up or down.
+    """
+    return fitted_range(rimes, tones, native_shapes(tones, models)[0])
+
+
+def fitted_range(rimes: Sequence[Rime], tones: Sequence[int], shapes: Floats) -> VoiceProfile:
+    """The range in which these Chao levels, `POINTS` for each rime, best match what was said.
+
     Neutral syllables are left out where possible, since their height is what is being judged.
     """
-    shapes = native_shapes(tones, models)[0] - 3
     pitch_st = np.array([rime.sampled(POINTS) for rime in rimes])
     known = ~np.isnan(pitch_st)
     full = known & (np.array(tones) != NEUTRAL)[:, None]
     used = full if full.any() else known
     if not used.any():
         return VoiceProfile()
-    levels, said = shapes[used], pitch_st[used]
+    levels, said = shapes[used] - 3, pitch_st[used]
     spread = levels - levels.mean()
     # A ridge towards the usual span: one level tone says nothing about the range.
     span_st = (4 * spread @ said + 6 * NATIVE_SPAN_ST) / (spread @ spread + 6)

@@ -16,7 +16,7 @@ from webapp.scoring.advice import advice_for
 from webapp.scoring.features import STEP_S
 from webapp.scoring.hints import clearest_slip
 from webapp.scoring.judgement import Judgement, Method
-from webapp.scoring.melody import EDGE, fitted_voice, target_shapes
+from webapp.scoring.melody import EDGE, fitted_range, fitted_voice, target_shapes
 from webapp.scoring.papers import tang_yin, xu
 from webapp.scoring.result import KINDEST_FIRST, Contour, Problem, Result, SyllableResult
 from webapp.scoring.segmentation import REASONS, Segmented, segment
@@ -66,8 +66,11 @@ def score(
         reason = Sentence(REASONS[judgements], {"target": target.grouped})
         return Result("unscorable", judgements, reason)
     assert isinstance(segmented, Segmented)
-    voice = fitted_voice(segmented.rimes, [j.heard for j in judgements], models)
-    scale = _scale(voice, profile)
+    heard = [judgement.heard for judgement in judgements]
+    voice = fitted_voice(segmented.rimes, heard, models)
+    # Fitted to the melody that is drawn, so that a perfect copy of the model lies on its line.
+    drawn = fitted_range(segmented.rimes, heard, target_shapes(target, heard, models)[0])
+    scale = _scale(drawn, profile)
     syllables = _syllables(segmented, target, judgements, scale, models)
     worst = max(syllables, key=lambda s: (KINDEST_FIRST.index(s.verdict), s.confidence))
     slip = None if any_word else clearest_slip(segmented.measures, segmented.spans, target)
