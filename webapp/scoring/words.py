@@ -48,7 +48,9 @@ def syllables_said(
     """
     heard = segmented.measures.heard
     speech = heard.speech
-    filled = [speech[start:end].sum() >= LEAST_SPEECH_STEPS for start, _, end in segmented.spans]
+    filled = [
+        float(speech[start:end].sum()) >= LEAST_SPEECH_STEPS for start, _, end in segmented.spans
+    ]
     if any_word:
         is_whole = all(filled) and not lacks_syllables(heard, segmented.alignment)
         return filled if is_whole else "too_few"
@@ -60,7 +62,7 @@ def syllables_said(
     allowance = np.interp(to_hz(segmented.sound.track.median_st()), *HIGH_VOICE_ALLOWANCE)
     if np.mean(strangeness) > OTHER_WORD + allowance:
         return "other_word"
-    return [bool(a and b < OTHER_SYLLABLE) for a, b in zip(filled, strangeness, strict=True)]
+    return [a and b < OTHER_SYLLABLE for a, b in zip(filled, strangeness, strict=True)]
 
 
 def _strangeness(syllable: Syllable, peaks: Floats) -> float:
