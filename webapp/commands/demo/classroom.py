@@ -54,13 +54,13 @@ def add_sample() -> list[SampleAccount]:
         SampleAccount(
             N_("Teacher"),
             N_("See a class’s results and gradebook, mark recordings and set new work."),
-            teacher,
+            teacher.id,
             f"/classes/{classroom.id}",
         ),
         SampleAccount(
             N_("Student"),
             N_("Finish this week’s homework and take a test, in your own voice."),
-            students[0].person,
+            students[0].person.id,
             "/classwork",
         ),
     ]

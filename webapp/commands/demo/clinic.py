@@ -69,9 +69,9 @@ def add_sample() -> list[SampleAccount]:
     unjudged = url_for("clinic_visits.visit", visit_id=peer.visits[0].id)
     return [
         SampleAccount(
-            N_("Clinician"), about, clinician, url_for("clinic.child", child_id=child.id)
+            N_("Clinician"), about, clinician.id, url_for("clinic.child", child_id=child.id)
         ),
-        SampleAccount(N_("Second clinician"), second, colleague, unjudged),
+        SampleAccount(N_("Second clinician"), second, colleague.id, unjudged),
     ]
 
 

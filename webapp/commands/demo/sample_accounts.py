@@ -14,11 +14,11 @@ blueprint = Blueprint("demo", __name__, url_prefix="/demo")
 
 
 class SampleAccount(NamedTuple):
-    """A button that signs in as `person` and opens `path`. Its words are translation keys."""
+    """A button that signs in as that person and opens `path`. Its words are translation keys."""
 
     label: str
     about: str
-    person: Person
+    person_id: str
     path: str
 
 
@@ -38,5 +38,5 @@ def page() -> str:
 def enter(number: int) -> ResponseReturnValue:
     """Sign in as one, unless an earlier visitor has deleted its person."""
     account = dict(enumerate(current_app.extensions["demo"])).get(number) or abort(404)
-    identity.sign_in(db.session.get(Person, account.person.id) or abort(404), remember=False)
+    identity.sign_in(db.session.get(Person, account.person_id) or abort(404), remember=False)
     return redirect(account.path, 303)

@@ -106,7 +106,7 @@ LEVELS = {
     "pairs": Level(N_("Pairs"), ("fish", "cloud-with-rain"), _pairs),
     "sets": Level(
         N_("Four tones"),
-        ("keycap-8", "carrot", "bullseye", "man-light"),
+        ("eight.svg", "pull.svg", "bullseye", "man-light"),
         _sets,
         chooses_tones=False,
     ),
