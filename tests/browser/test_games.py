@@ -11,6 +11,7 @@ from tests.support.harness import INSECURE_HOST, PHONE, wav
 from tests.support.playing import voice_for
 from webapp.accounts.links import invitation_path
 from webapp.app import create_app
+from webapp.mandarin.pictures import picture_words
 from webapp.storage.base import new_id
 from webapp.storage.database import db
 
@@ -154,3 +155,16 @@ def test_a_blocked_microphone_offers_no_upload_in_a_game(new_page):
     start(page, "High and low")
     expect(page.locator(".stage .trouble")).to_contain_text("The microphone is blocked")
     expect(page.locator(".stage")).not_to_contain_text("upload")
+
+
+def test_the_page_finds_the_picture_of_every_word(page):
+    page.goto("/games")
+    names = [word.picture for word in picture_words().values()]
+    urls = page.evaluate(
+        """async (names) => {
+            const { pictureUrl } = await import("/static/js/games/pictures.js");
+            return names.map((name) => pictureUrl(name).href);
+        }""",
+        names,
+    )
+    assert [url for url in urls if not page.request.get(url).ok] == []

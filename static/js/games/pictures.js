@@ -3,7 +3,11 @@
 import { html, svg } from "../elements.js";
 
 /** @param {string} name */
-export const pictureUrl = (name) => new URL(`../../vendor/pictures/${name}.svg`, import.meta.url);
+export function pictureUrl(name) {
+  // As `picture_file` in mandarin/pictures.py: our own drawings are named with their ".svg".
+  const file = name.endsWith(".svg") ? `pictures/${name}` : `vendor/pictures/${name}.svg`;
+  return new URL(`../../${file}`, import.meta.url);
+}
 
 /** @param {string} name */
 export const picture = (name, attributes = {}) =>
