@@ -20,7 +20,7 @@ from webapp.training.shapes import (
     loose_neutral_shape,
     neutral_shape,
 )
-from webapp.training.utterance import Plan, rime_frames
+from webapp.training.utterance import WELL_VOICED, Plan, Utterance, rime_frames
 
 Random = np.random.Generator
 
@@ -34,6 +34,7 @@ WRONG_STARTS = {
 # A weakened tone whose pitch stays closer than this to a good neutral's is no fault.
 LEAST_TRACE_LEVELS = 0.6
 DICTATED_STEPS = (10, 17)  # A rime of 0.2 to 0.34 s.
+SLIP_ST = 4  # No voice moves so far in one frame: the tracker has slipped.
 SHORTEST_FULL_STEPS = 6  # A drawn contour needs this long to be heard as its tone.
 
 
@@ -82,6 +83,28 @@ def with_tone(plan: Plan, index: int, tone: int, scale: VoiceProfile, rng: Rando
     if not final and plan.grades[index + 1] == NEUTRAL:
         # Its pitch follows a tone that is no longer there, so it is neither good nor bad.
         plan = replace(plan, grades=(*plan.grades[: index + 1], UNKNOWN, *plan.grades[index + 2 :]))
+    return plan
+
+
+def borrowed(plan: Plan, donor: Utterance, rng: Random) -> Plan:
+    """The same words on the melody, rhythm and loudness of another clip, and so with its tones.
+
+    Drawn contours are tidier than real ones. With only those, an encoder learns to listen to
+    tidy pitch, and to recite the word's tones whenever the pitch is real.
+    """
+    model = Plan.of(donor)
+    model = model.retimed(model.rime_steps)  # No rime under the least length, like the copy.
+    shift_st = plan.utterance.voice.centre_st - donor.voice.centre_st
+    louder_db = plan.utterance.track.level_db.max() - donor.track.level_db.max()
+    plan = plan.retimed(model.rime_steps, (model.rime_steps.mean() / plan.rime_steps.mean()) ** 0.5)
+    share = rng.uniform(0.5, 1)
+    for index, tone in enumerate(donor.tones):
+        pitch_st = _rime_st(model, index) + shift_st
+        gain_db = model.level_db(index) + louder_db - plan.level_db(index)
+        gain_db = share * gaussian_filter1d(np.clip(gain_db, -18, 10), 2)
+        voiced = min(each.voiced_share(index) for each in (donor, plan.utterance))
+        is_tracked = voiced >= WELL_VOICED and np.abs(np.diff(pitch_st)).max(initial=0) < SLIP_ST
+        plan = plan.with_rime(index, tone if is_tracked else UNKNOWN, pitch_st, gain_db)
     return plan
 
 

@@ -23,11 +23,11 @@ from webapp.scoring.voice import VoiceProfile
 from webapp.training import construction
 from webapp.training.acoustics import excerpt, in_room, with_noise
 from webapp.training.corpus import UNKNOWN, Clip, Corpus
-from webapp.training.examples import WELL_VOICED, own_scale
+from webapp.training.examples import own_scale
 from webapp.training.figures import Scoreboard
 from webapp.training.targets import asked_as_neutral, respelt, swapped_sounds, wrong_targets
 from webapp.training.trials import Examiner
-from webapp.training.utterance import Plan, Utterance
+from webapp.training.utterance import WELL_VOICED, Plan, Utterance
 
 SYLLABLES = "Isolated syllables"
 WORDS = "Full-tone words"

@@ -21,16 +21,16 @@ from webapp.training.acoustics import Surroundings, whispered
 from webapp.training.corpus import UNKNOWN
 from webapp.training.melodies import LONGEST_WORD
 from webapp.training.sources import Sources
-from webapp.training.utterance import STEP, Plan, Utterance, rime_frames
+from webapp.training.utterance import STEP, WELL_VOICED, Plan, Utterance, rime_frames
 
 Random = np.random.Generator
 
-WELL_VOICED = 0.7
 VOICES_HZ = (72, 470)
 # Shares of examples. Most go through the resynthesis, so that it says nothing about a grade.
 AS_RECORDED = 0.3
 HESITATION = 0.1
 FLATTENED = 0.05
+BORROWED = 0.25
 WANDER_FRAMES = 22  # About a syllable.
 
 
@@ -123,6 +123,8 @@ class Examples:
         centre_st = utterance.voice.centre_st
         count = len(plan.grades)
         voiced = [utterance.voiced_share(index) >= WELL_VOICED for index in range(count)]
+        if count > 1 and rng.random() < BORROWED and (donor := self.sources.of_length(count, rng)):
+            return construction.borrowed(plan, donor, rng), centre_st
         chance = rng.random()
         if chance < FLATTENED and utterance.tones != (NEUTRAL,):
             return construction.flattened(plan, rng.uniform(0, 0.7)), centre_st

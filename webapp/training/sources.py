@@ -26,7 +26,7 @@ class Sources:
         self.utterances = utterances
         groups = Counter((u.speaker, len(u.tones) == 1) for u in utterances)
         repeats = Counter((u.speaker, u.spellings, u.tones) for u in utterances)
-        self.odds = np.cumsum(
+        self.weights = np.array(
             [
                 _interest(u)
                 * (groups[u.speaker, len(u.tones) == 1] * repeats[u.speaker, u.spellings, u.tones])
@@ -34,6 +34,8 @@ class Sources:
                 for u in utterances
             ]
         )
+        self.odds = self.weights.cumsum()
+        self.lengths = np.array([len(u.tones) for u in utterances])
         self.by_length = defaultdict(list)
         self.by_spelling = defaultdict(list)
         for utterance in utterances:
@@ -57,6 +59,11 @@ class Sources:
             first = max(last - int(rng.integers(2, 11)), 0)
             first -= first > 0 and utterance.tones[first] == NEUTRAL
         return Plan.of(utterance.part(first, last, margin=int(rng.choice([0, 2, 8, 15])))), True
+
+    def of_length(self, count: int, rng: Random) -> Utterance | None:
+        """Anybody's whole clip of so many syllables, if there is one."""
+        odds = self.weights * (self.lengths == count)
+        return self.utterances[rng.choice(len(odds), p=odds / odds.sum())] if odds.any() else None
 
     def _other(self, utterance: Utterance, length: int, rng: Random) -> Utterance:
         """Another of the speaker's clips, with this many syllables if they have any such."""

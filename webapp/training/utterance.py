@@ -16,6 +16,7 @@ from webapp.scoring.features import Spans
 from webapp.scoring.voice import VoiceProfile
 
 STEP = 2 * HOP
+WELL_VOICED = 0.7  # The share of a rime that must have a pitch, for resynthesis to change its tone.
 
 
 @dataclass(frozen=True)
@@ -113,10 +114,14 @@ class Plan:
         """The length of each rime."""
         return self.spans[:, 2] - self.spans[:, 1]
 
+    def level_db(self, index: int) -> Doubles:
+        """The planned level in each frame of a rime."""
+        source, _, gain_db = self.frames[rime_frames(self.spans, index)].T
+        return np.asarray(self.utterance.track.level_db[source.astype(int)] + gain_db)
+
     def loudness_db(self, index: int) -> float:
         """The planned peak level of a rime."""
-        source, _, gain_db = self.frames[rime_frames(self.spans, index)].T
-        return float((self.utterance.track.level_db[source.astype(int)] + gain_db).max())
+        return float(self.level_db(index).max())
 
     def retimed(self, rime_steps: ArrayLike, onset_scale: ArrayLike = 1.0) -> Plan:
         """With rimes of these lengths, and initial consonants stretched by `onset_scale`."""

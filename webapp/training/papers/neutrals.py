@@ -20,9 +20,9 @@ from webapp.scoring.segmentation import Segmented, segment
 from webapp.scoring.store import ModelStore
 from webapp.training import construction
 from webapp.training.evaluation import can_be_constructed, three_ways
-from webapp.training.examples import WELL_VOICED, own_scale
+from webapp.training.examples import own_scale
 from webapp.training.papers.sampling import across_speakers
-from webapp.training.utterance import Plan, Utterance
+from webapp.training.utterance import WELL_VOICED, Plan, Utterance
 
 WORDS_PER_CLASS = 160
 
