@@ -21,7 +21,7 @@ def open_sample(server):
     app = create_app({"DATA": server.data})
     with app.test_request_context():
         account = add_sample()[0]
-        db.session.add(Device(token_digest=digest("sample"), person=account.person))
+        db.session.add(Device(token_digest=digest("sample"), person_id=account.person_id))
         db.session.commit()
         db.engine.dispose()
     value = app.session_interface.get_signing_serializer(app).dumps({"token": "sample"})
