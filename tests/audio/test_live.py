@@ -106,22 +106,22 @@ def test_a_whisper_ends_the_recording():
 
 
 @pytest.mark.parametrize(
-    ("counted", "brisk", "wait_s"),
-    [(1.1, False, 2.0), (1.1, True, 2.0), (1.9, False, 0.7), (1.9, True, 0.45)],
+    ("is_whole", "brisk", "wait_s"),
+    [(False, False, 2.0), (False, True, 2.0), (True, False, 0.7), (True, True, 0.45)],
 )
-def test_the_count_of_syllables_decides_how_long_a_pause_may_be(counted, brisk, wait_s):
+def test_a_pause_may_be_longer_until_the_last_syllable_is_heard(is_whole, brisk, wait_s):
     two_peaks = np.concatenate([vowel(0.3), vowel(0.3)])
-    stop_s = listen(in_a_room(two_peaks), 2, count=lambda part: counted, brisk=brisk)[2]
+    stop_s = listen(in_a_room(two_peaks), 2, is_whole=lambda part: is_whole, brisk=brisk)[2]
     assert stop_s - 1.2 == pytest.approx(wait_s, abs=0.13)
 
 
-def test_a_pause_is_counted_once_and_what_was_counted_is_judged():
+def test_a_pause_is_checked_once_and_what_was_checked_is_judged():
     """The room falls quiet in the pause, so more of the fading vowel comes to count as speech."""
     fading = vowel(0.6) * np.geomspace(1, 0.01, 9600, dtype=np.float32)
     samples = in_a_room(np.concatenate([vowel(0.3), fading]), after_s=3, noise_db=-45)
     samples[round(1.6 * SAMPLE_RATE) :] *= np.geomspace(1, 0.01, len(samples) - 25_600)
     parts = []
-    listener = Listener(12, count=lambda part: parts.append(part) or 12)
+    listener = Listener(12, is_whole=lambda part: parts.append(part) or True)
     for offset in range(0, len(samples), 1600):
         if listener.hear(samples[offset : offset + 1600]).finished:
             break
@@ -130,7 +130,7 @@ def test_a_pause_is_counted_once_and_what_was_counted_is_judged():
 
 def test_a_last_syllable_too_soft_to_notice_is_still_judged():
     speech = np.concatenate([vowel(0.3), silence(0.8), vowel(0.3, gain=0.005)])
-    listener, samples = Listener(2, count=lambda part: 1), in_a_room(speech, after_s=3)
+    listener, samples = Listener(2, is_whole=lambda part: False), in_a_room(speech, after_s=3)
     for offset in range(0, len(samples), 1600):
         if listener.hear(samples[offset : offset + 1600]).finished:
             break

@@ -70,6 +70,16 @@ def test_a_word_said_twice_is_refused_as_that(text, gap_s):
     assert score(twice, parse_target(text)).problem == "twice"
 
 
+@pytest.mark.parametrize(
+    ("start", "text"), [("ma2", "妈妈"), ("wo4", "我是老师"), ("jin4 tian4", "今天天气很好")]
+)
+def test_after_a_false_start_the_whole_saying_is_judged(start, text):
+    first, whole = spoken(parse_target(start)), spoken(parse_target(text))
+    result = score(np.concatenate([first, whole]), parse_target(text))
+    assert result.accepted
+    assert result.syllables[0].start_s > len(first) / SAMPLE_RATE
+
+
 def test_a_native_who_says_it_twice(corpus):
     samples = decode(corpus.parent / "cases" / "bang2-said-twice.flac")
     assert score(samples, parse_target("bang2")).problem == "twice"

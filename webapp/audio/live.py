@@ -36,7 +36,6 @@ SHORTEST_VOWEL_FRAMES = 6
 SYLLABLE_REACH_FRAMES = 7
 SYLLABLE_DIP_DB = 2.5
 HALTING_S = 0.8
-COUNT_TOLERANCE = 0.4
 DRIFT_FRAMES = 10  # As the noise changes, the end of the speech moves by less than a syllable.
 BRISK_PATIENCE_S = 0.45
 FLUENT_PATIENCE_S = 1.0
@@ -60,30 +59,34 @@ class Progress:
     finished: bool
 
 
-class _Counted(NamedTuple):
-    """The syllables in a part of the samples, when the speech ended at the frame `offset`."""
+class _Checked(NamedTuple):
+    """Whether a part of the samples held it all, when the speech ended at the frame `offset`."""
 
     offset: int
     part: slice
-    syllables: float
+    is_whole: bool
 
 
 class Listener:
     """Listens for an utterance of so many syllables.
 
-    `count` says how many syllables lie in a slice of the samples. Without it they are counted by
-    level alone, which takes one slow syllable in five for two. `brisk` is for reading against
-    the clock, and stops as soon as every syllable has been heard.
+    `is_whole` says whether a slice of the samples reaches the last syllable. Without it they are
+    counted by level alone, which takes one slow syllable in five for two. `brisk` is for reading
+    against the clock, and stops as soon as every syllable has been heard.
     """
 
     def __init__(
-        self, syllables: int, count: Callable[[slice], float] | None = None, *, brisk: bool = False
+        self,
+        syllables: int,
+        is_whole: Callable[[slice], bool] | None = None,
+        *,
+        brisk: bool = False,
     ) -> None:
         self._syllables = syllables
-        self._count = count
+        self._is_whole = is_whole
         self._brisk = brisk
         self._margin_s = min(0.3 + 0.1 * syllables, 1.5)
-        self._counted: _Counted | None = None
+        self._checked: _Checked | None = None
         self._whisper_end: int | None = None
         self._samples = np.zeros(0, np.float32)
         self._context = _NO_FRAMES  # The spectra and levels of the last few frames.
@@ -117,11 +120,11 @@ class Listener:
         """
         if not self._spoken():
             return slice(0, None)
-        if not (counted := self._counted_in_this_pause()):
+        if not (checked := self._checked_in_this_pause()):
             return self._speech()
-        if self._syllables > 1 and counted.syllables < self._syllables - COUNT_TOLERANCE:
-            return slice(counted.part.start, self._received)
-        return counted.part  # These very samples have been measured.
+        if self._syllables > 1 and not checked.is_whole:
+            return slice(checked.part.start, self._received)
+        return checked.part  # These very samples have been measured.
 
     def _speech(self) -> slice:
         margin = round(self._margin_s * SAMPLE_RATE)
@@ -214,7 +217,7 @@ class Listener:
             since_whisper_s = (self._frames - (self._whisper_end or self._frames)) * HOP_S
             return self._frames * HOP_S >= MAX_WAIT_S or since_whisper_s >= WHISPER_PATIENCE_S
         silent_s = (self._frames - self._offset) * HOP_S
-        # Counting waits for the margin, so that it measures the very samples that will be judged.
+        # The check waits for the margin, so that it measures the very samples that will be judged.
         soonest_s = BRISK_PATIENCE_S if self._brisk else min(self._margin_s, FLUENT_PATIENCE_S)
         return silent_s >= soonest_s and silent_s >= self._patience_s()
 
@@ -222,31 +225,30 @@ class Listener:
         """The silence that ends the attempt: longer in a phrase, and when more should follow."""
         if self._peak_db < self._noise_db + CLEARLY_ABOVE_NOISE_DB:
             return 3.0
-        heard = self._heard()  # Even of one syllable: counting does most of the verdict's work.
+        is_whole = self._has_heard_all()  # Even of one syllable: it does most of a verdict's work.
         if self._syllables == 1:
             return 0.65
-        if heard < self._syllables - COUNT_TOLERANCE:
+        if not is_whole:
             return HALTING_PATIENCE_S
         if self._brisk:
             return BRISK_PATIENCE_S
-        halting = np.diff(list(self._vowels), prepend=self._onset).max() * HOP_S > HALTING_S
-        if halting or len(self._vowels) < self._syllables:
+        if np.diff(list(self._vowels), prepend=self._onset).max() * HOP_S > HALTING_S:
             return HALTING_PATIENCE_S
         return min(0.5 + 0.1 * self._syllables, FLUENT_PATIENCE_S)
 
-    def _heard(self) -> float:
-        """Syllables so far, counted once in each pause."""
-        if self._count is None:
-            return len(self._vowels)
-        if not (counted := self._counted_in_this_pause()):
+    def _has_heard_all(self) -> bool:
+        """Checked once in each pause."""
+        if self._is_whole is None:
+            return len(self._vowels) >= self._syllables
+        if not (checked := self._checked_in_this_pause()):
             speech = self._speech()
             part = slice(speech.start, min(speech.stop, self._received))
-            counted = self._counted = _Counted(self._offset, part, self._count(part))
-        return counted.syllables
+            checked = self._checked = _Checked(self._offset, part, self._is_whole(part))
+        return checked.is_whole
 
-    def _counted_in_this_pause(self) -> _Counted | None:
-        counted = self._counted
-        return counted if counted and abs(counted.offset - self._offset) <= DRIFT_FRAMES else None
+    def _checked_in_this_pause(self) -> _Checked | None:
+        checked = self._checked
+        return checked if checked and abs(checked.offset - self._offset) <= DRIFT_FRAMES else None
 
 
 def find_utterance(samples: Floats, syllables: int) -> slice:

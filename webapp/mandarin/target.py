@@ -33,6 +33,11 @@ class Target:
         return " ".join(s.pinyin + "," * s.pause for s in self.syllables)
 
     @property
+    def spellings(self) -> tuple[str, ...]:
+        """The syllables without their tones."""
+        return tuple(s.spelling for s in self.syllables)
+
+    @property
     def marked(self) -> str:
         """The dictionary reading with tone marks."""
         return " ".join(s.marked + "," * s.pause for s in self.syllables)

@@ -36,7 +36,7 @@ class LiveRecording:
     """An attempt under way."""
 
     submission: Submitted
-    syllables: int
+    spellings: tuple[str, ...]
     shows_pitch: bool
     brisk: bool
     key: int = field(default_factory=count().__next__)  # It deals them out among the processes.
@@ -49,7 +49,7 @@ class LiveRecording:
         with scoring_pool.together(key):
             heard = call(live_pitch.add_chunk, key, len(self.pcm), chunk) if self.pcm else None
             heard = heard or call(
-                live_pitch.begin, key, self.syllables, self.brisk, bytes(self.pcm), chunk
+                live_pitch.begin, key, self.spellings, self.brisk, bytes(self.pcm), chunk
             )
         self.pcm += chunk
         self.utterance = heard.utterance
@@ -114,7 +114,7 @@ def _start(message: dict[str, object]) -> Reply:
     require_account(message.get("account"))
     submission = read_submission(message)
     request.environ[RECORDING] = LiveRecording(
-        submission, submission.syllables, submission.shows_pitch, message.get("brisk") is True
+        submission, submission.spellings, submission.shows_pitch, message.get("brisk") is True
     )
     return {}
 

@@ -19,8 +19,8 @@ class Submitted(Protocol):
     """A recording's purpose, checked before its audio is taken."""
 
     @property
-    def syllables(self) -> int:
-        """How many to listen for."""
+    def spellings(self) -> tuple[str, ...]:
+        """The syllables to listen for, without their tones."""
 
     @property
     def shows_pitch(self) -> bool:

@@ -38,7 +38,7 @@ def upload_attempt() -> dict[str, Any]:
         samples = decode(file)
     utterance = None
     if form.live.data:
-        utterance = scoring_pool.call(find_utterance, samples, submission.syllables)
+        utterance = scoring_pool.call(find_utterance, samples, len(submission.spellings))
     with capacity.verdicts.turn():
         outcome = submission.judge(samples, utterance).to_json()
     # The browser may be unable to play its own file (AMR), so it gets what was judged.

@@ -53,11 +53,13 @@ class Alignment:
     """Each syllable's start, rime start and end in steps, and the phone in every step.
 
     `fit` is the path's score. Of two spellings for one recording, the higher fits better.
+    `unfinished_fit` is the best score of any path that stops before the last syllable.
     """
 
     spans: Spans
     phones: NDArray[np.int_]
     fit: float = 0.0
+    unfinished_fit: float = -np.inf
 
 
 def align(heard: Posteriors, spellings: Sequence[str]) -> Alignment | None:
@@ -88,8 +90,9 @@ def best_path(scores: Floats, onset_bonus: Floats, spellings: Sequence[str]) -> 
 
     entries: list[NDArray[np.float64]] = []
     paused = []
-    best = totals[SILENCE]
+    best, unfinished_fit = totals[SILENCE], -np.inf
     for index, spelling in enumerate(spellings):
+        unfinished_fit = max(unfinished_fit, float(best[-1]))
         best = best + bonus
         for phone in phones_of(spelling):
             best = through(phone, best)
@@ -113,4 +116,4 @@ def best_path(scores: Floats, onset_bonus: Floats, spellings: Sequence[str]) -> 
             step = start
             rime = start if phone >= FIRST_RIME else rime
         spans.append((step, rime, end))
-    return Alignment(np.array(spans[::-1]), phones, float(best[-1]))
+    return Alignment(np.array(spans[::-1]), phones, float(best[-1]), unfinished_fit)

@@ -23,15 +23,54 @@ MISSING_ONSET = 0.05
 MISSING_RIME_STEPS = 4.0
 LEAST_MARGIN_DB = 5.0
 TWICE_GAIN = 2.5  # For each syllable: how much better two sayings must fit than one.
+# How much better a false start must fit than none. On the dev split, natives who made none stay
+# under 0. A doubled syllable, as in mā… māma, gains least: about 4.
+FALSE_START_GAIN = 2.0
+LONGEST_FALSE_START = 4  # Syllables.
+FALSE_START_PAUSE_STEPS = 8
+# How much better the whole target must fit than any beginning of it. On the dev split, 19 in 20
+# whole sayings are over this, and none that lacks its last syllable.
+FINISHED_GAIN = 10.0
 
 
-def mismatch(measures: Measures, alignment: Alignment, spellings: Sequence[str]) -> Problem | None:
-    """The refusal, if there is one."""
+def is_finished(measures: Measures, spellings: Sequence[str]) -> bool:
+    """Whether the speaker has plainly reached the last syllable, however well they said it."""
+    whole = align(measures.heard, spellings)
+    return whole is not None and whole.fit - whole.unfinished_fit > FINISHED_GAIN
+
+
+def with_repeats(measures: Measures, once: Alignment, spellings: Sequence[str]) -> Alignment:
+    """`once`, or a plainly better alignment that begins with a false start or a first saying."""
     heard, wanted = measures.heard, len(spellings)
-    slack = SLACK_PER_SYLLABLE * max(wanted - 2, 0)
+    counts = list(range(1, min(wanted, LONGEST_FALSE_START + 1)))
+    if measures.syllables - wanted - _slack(wanted) > wanted / 3:
+        counts.append(wanted)
+
+    def is_plain(count: int, longer: Alignment) -> bool:
+        gain, pause_steps = (
+            longer.fit - once.fit,
+            longer.spans[count, 0] - longer.spans[count - 1, 2],
+        )
+        if count == wanted:
+            is_better = gain > TWICE_GAIN * wanted
+        else:
+            is_better = gain > FALSE_START_GAIN and pause_steps >= FALSE_START_PAUSE_STEPS
+        return (
+            is_better
+            and _misfit(heard, longer, measures.foreground) < MISFIT
+            and not _has_phantom(heard, longer)
+        )
+
+    tried = {count: align(heard, [*spellings[:count], *spellings]) for count in counts}
+    plain = (longer for count, longer in tried.items() if longer and is_plain(count, longer))
+    return max(plain, key=lambda longer: longer.fit, default=once)
+
+
+def mismatch(measures: Measures, alignment: Alignment) -> Problem | None:
+    """The refusal, if there is one."""
+    heard, wanted = measures.heard, len(alignment.spans)
+    slack = _slack(wanted)
     extra = measures.syllables - wanted - slack
-    if extra > wanted / 3 and _is_twice(measures, alignment, spellings):
-        return "twice"
     if extra > PLAIN_DIFFERENCE or (
         extra > SMALL_DIFFERENCE and _misfit(heard, alignment, measures.foreground) > MISFIT
     ):
@@ -50,15 +89,8 @@ def lacks_syllables(heard: Posteriors, alignment: Alignment, slack: float = 0.0)
     )
 
 
-def _is_twice(measures: Measures, once: Alignment, spellings: Sequence[str]) -> bool:
-    """Whether two sayings of the target fit well, and better than one."""
-    twice = align(measures.heard, [*spellings, *spellings])
-    return (
-        twice is not None
-        and twice.fit - once.fit > TWICE_GAIN * len(spellings)
-        and _misfit(measures.heard, twice, measures.foreground) < MISFIT
-        and not _has_phantom(measures.heard, twice)
-    )
+def _slack(syllables: int) -> float:
+    return SLACK_PER_SYLLABLE * max(syllables - 2, 0)
 
 
 def _is_background(heard: Posteriors, alignment: Alignment, level_db: Floats, extra: float) -> bool:

@@ -59,8 +59,7 @@ def score(
         [syllable.verdict for syllable in result.syllables]  # Empty if it is unscorable.
     """
     models = models or installed_models()
-    spellings = [syllable.spelling for syllable in target.syllables]
-    segmented = segment(samples, spellings, models, live=live, octaves=octaves)
+    segmented = segment(samples, target.spellings, models, live=live, octaves=octaves)
     judgements = judge(segmented, target, METHODS[method], profile, any_word=any_word)
     if isinstance(judgements, str):
         reason = Sentence(REASONS[judgements], {"target": target.grouped})

@@ -1,7 +1,7 @@
 """From samples to syllables, or to the reason why the recording cannot be judged."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from webapp.scoring.alignment import Alignment, align
 from webapp.scoring.contours import Rime, rimes_of
 from webapp.scoring.features import Sound, Spans
 from webapp.scoring.measures import Measures, measure
-from webapp.scoring.mismatch import mismatch
+from webapp.scoring.mismatch import mismatch, with_repeats
 from webapp.scoring.phones import WHISPER
 from webapp.scoring.result import Problem
 from webapp.scoring.store import ModelStore
@@ -89,8 +89,14 @@ def split(
     alignment = align(measures.heard, spellings)
     if alignment is None:
         return "too_few"
-    return mismatch(measures, alignment, spellings) or Segmented(
-        measures, alignment, rimes_of(measures.sound.track, alignment.spans)
+    alignment = with_repeats(measures, alignment, spellings)
+    if len(alignment.spans) == 2 * len(spellings):
+        return "twice"
+    if problem := mismatch(measures, alignment):
+        return problem
+    spans = alignment.spans[-len(spellings) :]  # A false start is not judged.
+    return Segmented(
+        measures, replace(alignment, spans=spans), rimes_of(measures.sound.track, spans)
     )
 
 

@@ -4,6 +4,7 @@ The web worker keeps each recording whole, so any process can take one over.
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from cachetools import TTLCache
@@ -12,6 +13,7 @@ from webapp.audio import SAMPLE_RATE
 from webapp.audio.live import Listener
 from webapp.audio.pcm import SAMPLE_BYTES, from_pcm
 from webapp.scoring.measures import measure_ahead
+from webapp.scoring.mismatch import is_finished
 from webapp.scoring.store import installed_models
 
 MAX_CHUNK_BYTES = SAMPLE_RATE // 10 * SAMPLE_BYTES
@@ -31,14 +33,14 @@ class Heard(NamedTuple):
 _tracked: TTLCache[int, tuple[Listener, bytearray]] = TTLCache(MOST_TRACKED, FORGET_S)
 
 
-def begin(key: int, syllables: int, brisk: bool, earlier: bytes, chunk: bytes) -> Heard:
+def begin(key: int, spellings: Sequence[str], brisk: bool, earlier: bytes, chunk: bytes) -> Heard:
     """Track a recording from this chunk on, having caught up with what came `earlier`."""
     pcm = bytearray()
 
-    def count(part: slice) -> float:
-        return measure_ahead(from_pcm(pcm)[part], installed_models()).syllables
+    def is_whole(part: slice) -> bool:
+        return is_finished(measure_ahead(from_pcm(pcm)[part], installed_models()), spellings)
 
-    tracked = Listener(syllables, count, brisk=brisk), pcm
+    tracked = Listener(len(spellings), is_whole, brisk=brisk), pcm
     for start in range(0, len(earlier), MAX_CHUNK_BYTES):
         _hear(key, tracked, earlier[start : start + MAX_CHUNK_BYTES])
     return _hear(key, tracked, chunk)

@@ -33,7 +33,7 @@ class Clip:
     @property
     def spellings(self) -> tuple[str, ...]:
         """Toneless pinyin for each syllable."""
-        return tuple(syllable.spelling for syllable in self.target.syllables)
+        return self.target.spellings
 
     @property
     def groups(self) -> tuple[str, str]:

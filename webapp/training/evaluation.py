@@ -175,7 +175,7 @@ class Evaluation:
 
         if swaps := list(swapped_sounds(clip)):
             index, sounds, target = swaps[self.rng.integers(len(swaps))]
-            segmented = split(measures, [syllable.spelling for syllable in target.syllables])
+            segmented = split(measures, target.spellings)
             slip = _slip(segmented, target)
             named = bool(slip and (slip.index, slip.wanted, slip.said) == (index, *sounds))
             for examiner in self._examiners(clip, segmented):

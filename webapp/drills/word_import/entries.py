@@ -128,7 +128,7 @@ def _known_readings(hanzi: str) -> list[Target]:
 
 def _letters(target: Target) -> str:
     """Its pinyin without tones or spaces."""
-    return "".join(syllable.spelling for syllable in target.syllables)
+    return "".join(target.spellings)
 
 
 def dictionary_meaning(hanzi: str, pinyin: str) -> str:

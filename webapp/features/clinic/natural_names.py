@@ -21,7 +21,7 @@ def name_said(samples: Floats, word: Target, names: Sequence[Target]) -> Target 
     heard = measure(samples, installed_models()).heard
 
     def fit(target: Target, times: int = 1) -> float:
-        alignment = align(heard, [syllable.spelling for syllable in target.syllables] * times)
+        alignment = align(heard, target.spellings * times)
         return alignment.fit if alignment else float("-inf")
 
     best = max(names, key=fit)

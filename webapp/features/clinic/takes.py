@@ -60,9 +60,9 @@ class Take:
         raise InputError(MALFORMED)
 
     @property
-    def syllables(self) -> int:
-        """Enough for the word twice: a take that ended on a prompt would pass for the child's."""
-        return 2 * len(self.item.target().syllables)
+    def spellings(self) -> tuple[str, ...]:
+        """The word twice: a take that ended on a prompt would pass for the child's."""
+        return 2 * self.item.target().spellings
 
     def judge(self, samples: Floats, utterance: slice | None = None) -> TakeOutcome:
         """Store the token. The outcome says whether the recording will do, and no more.

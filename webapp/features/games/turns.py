@@ -62,10 +62,10 @@ class Play:
         raise InputError(MALFORMED)
 
     @property
-    def syllables(self) -> int:
-        """How many to listen for."""
+    def spellings(self) -> tuple[str, ...]:
+        """The syllables to listen for, without their tones."""
         word = picture_words().get(self.step.name)
-        return len(word.hanzi) if word else 1
+        return word.target().spellings if word else ("a",)
 
     def judge(self, samples: Floats, utterance: slice | None = None) -> PlayOutcome:
         """Give the stars, and keep them. The recording is not kept."""

@@ -45,9 +45,9 @@ class Submission:
         raise InputError(MALFORMED)
 
     @property
-    def syllables(self) -> int:
-        """How many to listen for."""
-        return len(self.prompt.target.syllables)
+    def spellings(self) -> tuple[str, ...]:
+        """The syllables to listen for, without their tones."""
+        return self.prompt.target.spellings
 
     @property
     def shows_pitch(self) -> bool:
