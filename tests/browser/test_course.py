@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import button, check_page, press, speak
+from tests.support.browsing import assert_usable, button, press, speak
 from tests.support.voice import spoken
 from webapp.mandarin.course import goals
 from webapp.mandarin.sets import builtin_sets
@@ -15,7 +15,7 @@ def test_a_newcomer_takes_the_check_and_today_follows_their_path(room):
     room.goto("/today")
     press(room, "Choose a goal")
     room.get_by_label("I am new to tones").check()
-    check_page(room)
+    assert_usable(room)
     press(room, "Take the two-minute check")
     expect(room.locator("#count")).to_have_text("1 of 13")
     button(room, "Record").click()
@@ -24,11 +24,11 @@ def test_a_newcomer_takes_the_check_and_today_follows_their_path(room):
     expect(room.locator("[data-state=listening]")).to_be_visible()
     button(room, "Skip this one").click()
     expect(room.locator("#count")).to_have_text("3 of 13")
-    check_page(room)
+    assert_usable(room)
 
     press(room, "Stop here and see my path")
     expect(room.locator("[aria-current=step] h2")).to_have_text("Tone pairs")
-    check_page(room)
+    assert_usable(room)
     room.goto("/today")
     press(room, "Carry on")
     expect(room.locator(".headword")).to_have_text("今天")
@@ -43,7 +43,7 @@ def test_the_voice_takes_one_part_and_the_learner_the_other(room):
     speak(room, spoken(lines[4].target()))
     expect(room.locator("#cue")).to_contain_text(lines[5].hanzi)
     expect(room.locator("#tally")).to_have_text("Your lines said rightly: 1 of 3.")
-    check_page(room)
+    assert_usable(room)
 
     button(room, "Swap parts").click()
     expect(room.locator(".headword")).to_have_text(lines[1].hanzi)
@@ -53,4 +53,4 @@ def test_the_voice_takes_one_part_and_the_learner_the_other(room):
     room.reload()
     expect(room.locator(".headword")).to_have_text(lines[1].hanzi)
     expect(room.locator("#lines li").nth(4)).to_contain_text("Correct")
-    check_page(room)
+    assert_usable(room)

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import check_page
+from tests.support.browsing import assert_usable
 
 pytestmark = [pytest.mark.browser, pytest.mark.learner]
 
@@ -24,10 +24,10 @@ def test_a_listening_round_needs_no_native_voice(room, drill, right):
         )
         expect(room.locator(".headword")).to_be_visible()
         if at == 0:
-            check_page(room)
+            assert_usable(room)
         room.keyboard.press("Enter")
     expect(room.locator("#summary h2")).to_have_text(f"{right} of 12 right")
-    check_page(room)
+    assert_usable(room)
     room.goto("/progress")
     expect(room.locator(".bars b")).to_have_text(["100%"] + ["0%"] * (12 // right - 1))
-    check_page(room)
+    assert_usable(room)

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import check_page
+from tests.support.browsing import assert_usable
 from tests.support.harness import PHONE
 from tests.support.lists import photo
 from tests.support.visitor import PASSWORD
@@ -44,7 +44,7 @@ def test_import_mend_record_and_practise(new_page, say):
     expect(page.get_by_text("Words understood: 3.")).to_be_visible()
     page.get_by_label("mā, mǐ").select_option("Pinyin")
     expect(page.get_by_text("Not understood: 1.")).to_be_visible()
-    check_page(page)
+    assert_usable(page)
     preview.get_by_role("button", name="Mend").click()
     page.keyboard.insert_text("米饭")
     expect(page.get_by_text("Words understood: 3.")).to_be_visible()
@@ -63,7 +63,7 @@ def test_import_mend_record_and_practise(new_page, say):
     page.wait_for_load_state()
     choose_file(page, row.get_by_role("button", name="Picture or"), "a.jpg", "image/jpeg", photo())
     expect(row.get_by_role("img", name="Picture 妈")).to_be_visible()
-    check_page(page)
+    assert_usable(page)
 
     page.get_by_role("button", name="Use dōng xī").click()
     page.get_by_label("Place in the list 米饭").fill("2")

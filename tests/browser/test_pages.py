@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import button, check_page, speak
+from tests.support.browsing import assert_usable, button, speak
 from tests.support.harness import DESKTOP, PHONE
 
 pytestmark = [pytest.mark.browser, pytest.mark.learner]
@@ -23,7 +23,7 @@ def test_settings_change_language_script_reading_and_colours(room, clip):
     speak(room, clip("ma2"))
     expect(room.locator(".advice")).to_contain_text("声音升上去了")
     expect(room.locator(".syllables")).to_contain_text("二声")
-    check_page(room)
+    assert_usable(room)
 
 
 @pytest.mark.parametrize(
@@ -36,4 +36,4 @@ def test_every_page_fits_and_passes_axe(new_page, options):
     library = ["/library", "/library/lessons/neutral-tone", "/library/sets/psc-all?page=2"]
     for path in [*library, "/listening", "/mock-test", "/settings", "/guide"]:
         page.goto(path)
-        check_page(page)
+        assert_usable(page)

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import button, check_page, speak
+from tests.support.browsing import assert_usable, button, speak
 from tests.support.voice import spoken
 from webapp.mandarin.target import parse_target
 
@@ -39,7 +39,7 @@ def test_a_missed_word_is_heard_drilled_and_built_up_again(room):
     word.tap()
     expect(room.locator(".word-advice")).to_contain_text("míng:")
     room.wait_for_function("() => soundsPlayed === 2")  # The model's word, then their own.
-    check_page(room)
+    assert_usable(room)
     button(room, "Drill it").tap()
     for step in ("名字", "什么", "名字是什么", PHRASE):
         expect(room.locator(".headword")).to_have_text(step)
@@ -65,7 +65,7 @@ def test_a_character_takes_another_reading_and_stays_as_typed(page):
     button(page, "還").click()
     offered = page.get_by_role("group", name="Readings of 還")
     expect(offered.get_by_role("button")).to_contain_text(["huán", "hái"])
-    check_page(page)
+    assert_usable(page)
     button(offered, "hái").click()
     expect(page.locator(".prompt .pinyin")).to_have_text("tā hái shū")
     page.reload()

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import button, check_page
+from tests.support.browsing import assert_usable, button
 from tests.support.harness import (
     DESKTOP,
     INSECURE_HOST,
@@ -249,16 +249,16 @@ def test_a_reading_can_be_chosen_and_bad_text_stays_text(page):
 def test_pages_fit_the_screen_and_pass_axe(new_page, clip, device, scheme):
     page = new_page(**device, color_scheme=scheme)
     visit(page)
-    check_page(page)
+    assert_usable(page)
     visit(page, "fei1 ji4")
     upload(page, wav(in_a_room(clip("fei1 ji1"))))
     expect_verdicts(page, "Correct", "Heard tone 1")
     expect(button(page, "Try again")).to_be_in_viewport(ratio=1)
-    check_page(page)
+    assert_usable(page)
     visit(page, PHRASE)
-    check_page(page)
+    assert_usable(page)
     page.goto("/guide")
-    check_page(page)
+    assert_usable(page)
 
 
 def test_the_page_is_under_300_kb_and_all_from_its_own_server(page, server):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import button, check_page, speak
+from tests.support.browsing import assert_usable, button, speak
 from tests.support.voice import spoken
 from webapp.mandarin.target import parse_target
 
@@ -31,7 +31,7 @@ def test_a_mock_test_runs_by_itself_into_overtime_and_is_reviewed_at_the_end(roo
     moved_on, asked_again = room.get_by_text("3 of 48"), room.get_by_text("Say it again")
     expect(moved_on.or_(asked_again)).to_be_visible()  # The word is drawn by chance.
     expect(room.locator(".verdict")).to_have_count(0)
-    check_page(room)
+    assert_usable(room)
 
     button(room, "End the test").click()
     button(room.get_by_role("dialog"), "End the test").click()
@@ -39,6 +39,6 @@ def test_a_mock_test_runs_by_itself_into_overtime_and_is_reviewed_at_the_end(roo
     points = room.locator("#points").inner_text()
     room.locator("#form-words button").nth(1).click()
     expect(button(room, "Yourself")).to_be_enabled()
-    check_page(room)
+    assert_usable(room)
     room.reload()
     expect(room.locator("#points")).to_have_text(points)

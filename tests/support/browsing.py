@@ -8,9 +8,7 @@ from pathlib import Path
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.support.harness import (
-    wav,
-)
+from tests.support.harness import wav
 from tests.support.visitor import PASSWORD
 from webapp.accounts.links import invitation_path
 from webapp.app import create_app
@@ -51,12 +49,6 @@ def speak(page, samples):
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
-
-
-def check_page(page):
-    results = Axe().run(page)
-    assert not results.violations_count, results.generate_report()
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
 def open_new_record(page, server):

@@ -29,8 +29,8 @@ FALSE_START_GAIN = 2.0
 LONGEST_FALSE_START = 4  # Syllables.
 FALSE_START_PAUSE_STEPS = 8
 # How much better the whole target must fit than any beginning of it. On the dev split, 19 in 20
-# whole sayings are over this, and none that lacks its last syllable.
-FINISHED_GAIN = 10.0
+# whole sayings are over this, and 1 in 300 that lack their last syllable.
+FINISHED_GAIN = 3.0
 
 
 def is_finished(measures: Measures, spellings: Sequence[str]) -> bool:

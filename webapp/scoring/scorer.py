@@ -1,7 +1,7 @@
 """The one scoring function, behind the socket, uploads and the command line."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
 import numpy as np
 
@@ -65,12 +65,13 @@ def score(
         reason = Sentence(REASONS[judgements], {"target": target.grouped})
         return Result("unscorable", judgements, reason)
     assert isinstance(segmented, Segmented)
-    heard = [judgement.heard for judgement in judgements]
+    heard = tuple(judgement.heard for judgement in judgements)
     voice = fitted_voice(segmented.rimes, heard, models)
     # Fitted to the melody that is drawn, so that a perfect copy of the model lies on its line.
-    drawn = fitted_range(segmented.rimes, heard, target_shapes(target, heard, models)[0])
+    shapes_of = cache(partial(target_shapes, target, models=models))
+    drawn = fitted_range(segmented.rimes, heard, shapes_of(heard)[0])
     scale = _scale(drawn, profile)
-    syllables = _syllables(segmented, target, judgements, scale, models)
+    syllables = _syllables(segmented, target, judgements, scale, shapes_of)
     worst = max(syllables, key=lambda s: (KINDEST_FIRST.index(s.verdict), s.confidence))
     slip = None if any_word else clearest_slip(segmented.measures, segmented.spans, target)
     return Result(
@@ -131,7 +132,7 @@ def _syllables(
     target: Target,
     judgements: list[Judgement],
     scale: VoiceProfile,
-    models: ModelStore,
+    shapes_of: Callable[[tuple[int, ...]], tuple[Floats, Floats]],
 ) -> tuple[SyllableResult, ...]:
     syllables = target.given([j.heard for j in judgements]).syllables
     # Where several tones pass, show the one that the speaker chose.
@@ -139,7 +140,7 @@ def _syllables(
         j.heard if j.heard in s.accepted else s.expected
         for s, j in zip(syllables, judgements, strict=True)
     ]
-    shapes, native_s = target_shapes(target, shown, models)
+    shapes, native_s = shapes_of(tuple(shown))
     tempo = _tempo(segmented, native_s)
     results: list[SyllableResult] = []
     for index, (syllable, judgement) in enumerate(zip(syllables, judgements, strict=True)):

@@ -18,7 +18,7 @@ from playwright.sync_api import expect
 from sqlalchemy import func, select
 from werkzeug.serving import make_server
 
-from tests.support.browsing import check_page
+from tests.support.browsing import assert_usable
 from tests.support.harness import silence, vowel, wav
 from webapp.audio import SAMPLE_RATE
 from webapp.audio.pcm import from_pcm
@@ -279,7 +279,7 @@ def test_the_administrators_button_installs_a_voice_for_learners(
         page.get_by_role("button", name="Install native voices").click()
         expect(page.get_by_text("Recordings installed: 5")).to_be_visible()
         expect(page.get_by_role("progressbar")).to_have_count(0)
-        check_page(page)
+        assert_usable(page)
         page.goto("/?text=骂")
         expect(page.locator("[data-part=source]")).to_contain_text("a native speaker, Yue Tan")
     finally:

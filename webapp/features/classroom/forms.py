@@ -179,3 +179,10 @@ class MarkForm(Form):
             "comment": row.comment,
             "question": (row.second_look, row.question),
         }
+
+
+class ButtonsForm(Form):
+    """Which of a class's second buttons was pressed: new keys for all, or undoing an archive."""
+
+    again = Flag("")
+    restore = Flag("")

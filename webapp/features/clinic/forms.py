@@ -96,10 +96,19 @@ class FileForm(Form):
     prompted = Flag("")
 
 
+class PreviewForm(Form):
+    """The files' names, one to a line, and the list that describes them, if there is one."""
+
+    names = text()
+    list = text()
+
+
 class TokenForm(Form):
-    """`edit` is the button that was pressed."""
+    """`edit` and `undo` are buttons. `run` says that the next token is to follow."""
 
     edit = text()
+    undo = Flag("")
+    run = Flag("")
     word = text(N_("The word that was asked for"), required=True, autocomplete="off")
     start_s = text(N_("From (seconds)"), type="number", min=0, step="any", required=True)
     end_s = text(N_("To (seconds)"), type="number", min=0, step="any", required=True)

@@ -1,11 +1,12 @@
-"""The form that gives a game."""
+"""The forms that give a game and deal a round."""
 
-from wtforms import IntegerField, SelectMultipleField
-from wtforms.validators import Optional
+from wtforms import IntegerField, SelectField, SelectMultipleField
+from wtforms.validators import NumberRange, Optional
 
+from webapp.drills.attempt import MAX_UTC_OFFSET_MIN
 from webapp.features.games.levels import LEVELS
 from webapp.messages import N_
-from webapp.web.forms import Form, choice, text
+from webapp.web.forms import Flag, Form, choice, text
 
 MAX_ROUNDS = 100
 ALL_TONES = "1234"
@@ -28,3 +29,14 @@ class TaskForm(Form):
     )
     tone = SelectMultipleField("", default=list(ALL_TONES), validate_choice=False)
     remove = text()
+
+
+class RoundForm(Form):
+    """What to deal. With `again`, a task that is still to do comes before `task` or `level`."""
+
+    level = SelectField("", choices=["", *LEVELS], default="")
+    task = text()
+    again = Flag("")
+    utc_offset_min = IntegerField(
+        "", [NumberRange(-MAX_UTC_OFFSET_MIN, MAX_UTC_OFFSET_MIN)], default=0
+    )

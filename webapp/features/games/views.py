@@ -9,9 +9,9 @@ from flask import Blueprint, Flask, abort, render_template, request, url_for
 from webapp.accounts import allowance
 from webapp.accounts.identity import stored_visitor
 from webapp.audio.pcm import to_base64
-from webapp.drills.attempt import MAX_UTC_OFFSET_MIN
 from webapp.features.clinic.access import clinicians_only, own_child
 from webapp.features.games import art, assigning, history, pitch_play, rounds, tasks
+from webapp.features.games.forms import RoundForm
 from webapp.features.games.levels import LEVELS
 from webapp.features.games.players import NOT_YOURS, Player, find_player
 from webapp.features.games.tables import Task
@@ -58,16 +58,11 @@ def in_clinic(child_id: str) -> str:
 
 @blueprint.post("/api/games/rounds")
 def new_round() -> dict[str, Any]:
-    """Deal a round of the form's `task` or `level`, or with neither, one that suits the player.
-
-    With `again`, a task that is still to do comes before either.
-    """
-    level = request.form.get("level")
-    offset_min = request.form.get("utc_offset_min", 0, type=int)
-    if (level and level not in LEVELS) or abs(offset_min) > MAX_UTC_OFFSET_MIN:
-        abort(400)
-    player, task_id = find_player(request.form), request.form.get("task")
-    task = tasks.up_next(player, task_id) if "again" in request.form else None
+    """Deal a round of the form's `task` or `level`, or with neither, one that suits the player."""
+    form = RoundForm().read()
+    level, task_id = form.level.data or None, form.task.data or None
+    player = find_player(request.form)
+    task = tasks.up_next(player, task_id) if form.again.data else None
     if task_id and not task:
         task = db.session.scalar(player.tasks().where(Task.id == task_id))
         if not task:
@@ -76,7 +71,7 @@ def new_round() -> dict[str, Any]:
         allowance.count_save(player.child_id)
     else:
         player = Player(person_id=stored_visitor().id)
-    today = (now() + timedelta(minutes=offset_min)).date()
+    today = (now() + timedelta(minutes=form.utc_offset_min.data)).date()
     dealt = rounds.round_json(rounds.start_round(player, level, task, today), player)
     return dealt | {"task": task and task.id}
 

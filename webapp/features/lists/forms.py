@@ -52,3 +52,16 @@ class EditorForm(ListForm):
     def stored(self, row: WordList) -> dict[str, Any]:
         words = {word.id: (word.pinyin, word.meaning, word.exact) for word in self.shown(row)}
         return {"title": row.title, **words}
+
+
+class CopyForm(Form):
+    """The id of the set to copy."""
+
+    set = text()
+
+
+class BoxForm(Form):
+    """What an import box holds, and the roles chosen for its columns."""
+
+    columns = text()
+    text = text()

@@ -12,6 +12,7 @@ from webapp.accounts.throttle import TooManyTriesError
 from webapp.drills.word_import import REMEMBERED, ROLES, WordEntry, read_words
 from webapp.features.lists.adding import carried
 from webapp.features.lists.flags import flags
+from webapp.features.lists.forms import BoxForm
 from webapp.tabular.files import MAX_DECK_MB, MAX_FILE_MB, file_pages
 from webapp.tabular.rows import Reading
 from webapp.web.language import explain
@@ -39,7 +40,7 @@ def text() -> dict[str, Any]:
 @large_form
 def words() -> dict[str, Any]:
     """The preview of a word list."""
-    reading = counted_reading(partial(read_words, roles=request.form.get("columns", "").split()))
+    reading = counted_reading(partial(read_words, roles=BoxForm().read().columns.data.split()))
     listed = [entry[:2] for _, entry in reading.found if not entry.speaker]
     count, lines = len(set(listed)), len(reading.found) - len(listed)
     parts = [gettext("Lines of dialogue: %(count)s.", count=lines)] if lines else []
@@ -58,7 +59,7 @@ def words() -> dict[str, Any]:
 def counted_reading[R: Reading[Any]](read: Callable[[str], R]) -> R:
     """Read the posted text, within the limit on rows for one address."""
     _count(1)
-    reading = read(request.form["text"])
+    reading = read(BoxForm().read().text.data)
     _count(len(reading.found) + len(reading.problems))
     return reading
 

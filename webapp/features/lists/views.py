@@ -26,7 +26,7 @@ from webapp.drills.word_import import MAX_MEANING_LENGTH, WordEntry
 from webapp.features.dialogues.views import practice_url
 from webapp.features.lists import adding, editing, import_views, media, media_views
 from webapp.features.lists.flags import flags
-from webapp.features.lists.forms import WORDS_ON_PAGE, EditorForm, ListForm
+from webapp.features.lists.forms import WORDS_ON_PAGE, CopyForm, EditorForm, ListForm
 from webapp.mandarin.drill import DrillSet, Item
 from webapp.mandarin.sets import builtin_groups, builtin_sets
 from webapp.mandarin.target import parse_target
@@ -92,7 +92,7 @@ def edit(list_id: str) -> ResponseReturnValue:
 @blueprint.post("/lists/copy")
 def copy() -> ResponseReturnValue:
     """Make a list from a built-in set or from another list, with its recordings and pictures."""
-    source = _copyable(request.form["set"])
+    source = _copyable(CopyForm().read().set.data)
     suffix = gettext("(copy)")
     title = f"{shown_title(source)[: MAX_NAME_LENGTH - len(suffix) - 1]} {suffix}"
     word_list = editing.new_list(stored_visitor(), title)

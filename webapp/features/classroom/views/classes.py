@@ -16,6 +16,7 @@ from webapp.features.classroom.access import (
 )
 from webapp.features.classroom.codes import grouped
 from webapp.features.classroom.forms import (
+    ButtonsForm,
     ClassForm,
     RosterForm,
     StudentForm,
@@ -108,7 +109,8 @@ def slips(class_id: str) -> str:
     """New keys, to print and hand out, for those who have none, or `again` for all yet to come."""
     classroom = taught_class(class_id)
     awaited = [each for each in classroom.students if not each.joined_at]
-    chosen = [each for each in awaited if "again" in request.form or not each.key_digest]
+    again = ButtonsForm().read().again.data
+    chosen = [each for each in awaited if again or not each.key_digest]
     keys = [(each, roster.new_key(each)) for each in chosen]
     return _show_keys(classroom, keys)
 
@@ -142,7 +144,7 @@ def settings(class_id: str) -> ResponseReturnValue:
 def archive(class_id: str) -> ResponseReturnValue:
     """Close the class and keep its results, or open it again."""
     classroom = taught_class(class_id)
-    classroom.archived_at = None if "restore" in request.form else now()
+    classroom.archived_at = None if ButtonsForm().read().restore.data else now()
     return _to(".page", classroom)
 
 

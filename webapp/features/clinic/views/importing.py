@@ -11,7 +11,7 @@ from webapp.audio.decoding import decode
 from webapp.drills.storing import RECORDING_ID
 from webapp.features.clinic import labels, records, tokens
 from webapp.features.clinic.access import clinicians_only, hold_consent, own_child, require_consent
-from webapp.features.clinic.forms import FileForm, VisitForm
+from webapp.features.clinic.forms import FileForm, PreviewForm, VisitForm
 from webapp.features.clinic.tables import Child, Visit, VisitToken
 from webapp.features.clinic.utterances import Stretch, has_more_than, utterances
 from webapp.mandarin.target import parse_target
@@ -62,10 +62,11 @@ def page(child_id: str) -> str:
 @large_form
 def preview() -> dict[str, Any]:
     """What each of the `names`, one to a line, would be imported as. Nothing is stored."""
-    names = [name[:MAX_NAME_LENGTH] for name in request.form["names"].split("\n")]
+    form = PreviewForm().read()
+    names = [name[:MAX_NAME_LENGTH] for name in form.names.data.split("\n")]
     if len(names) > tokens.MAX_TOKENS:
         raise InputError(tokens.TOO_MANY, limit=tokens.MAX_TOKENS)
-    text = request.form.get("list")
+    text = form.list.data
     found, absent = labels.from_list(names, text) if text else (labels.from_names(names), [])
     return {"files": [_row(label) for label in found], "absent": absent}
 

@@ -38,12 +38,12 @@ def heard(token_id: str) -> ResponseReturnValue:
     form = TokenForm(found)
 
     def act() -> ResponseReturnValue:
-        if "undo" in request.form:
+        if form.undo.data:
             judging.undo(found)
         else:
             tones = (request.form.get(f"tone-{index}", "") for index in range(len(found.tones)))
             judging.judge(found, "".join(tones))
-        if "run" in request.form:
+        if form.run.data:
             return redirect(url_for(".judge", visit_id=found.visit_id), 303)
         judging.reveal(found.visit, found)
         return redirect(url_for(".token", token_id=token_id), 303)
