@@ -1,5 +1,6 @@
 """The picture words, what each level deals, and how a voice becomes stars."""
 
+import math
 from collections import Counter
 from itertools import combinations
 from random import Random
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 from tests.support.harness import in_a_room, silence, vowel
 from webapp.audio import SAMPLE_RATE
+from webapp.audio.decoding import decode
 from webapp.features.games import art, pitch_play
 from webapp.features.games.judging import judge_sound, judge_word, stars_for
 from webapp.features.games.levels import LEVELS, Played, next_level
@@ -19,6 +21,7 @@ from webapp.mandarin.target import parse_target
 from webapp.paths import shipped_folder
 from webapp.scoring.voice import VoiceProfile
 from webapp.synthesis.simulation import spoken
+from webapp.training.acoustics import excerpt, with_noise
 
 WORDS = pictures.picture_words()
 CHILD = VoiceProfile(centre_st=21, span_st=10, syllables=10)
@@ -171,6 +174,15 @@ def machine(hz, seconds):
 def test_a_machines_hum_earns_nothing(hz, before_s, after_s):
     hum = in_a_room(machine(hz, 2), before_s, after_s)
     assert judge_sound("hold", hum, CHILD).stars == judge_word(WORDS["猫"], hum, CHILD).stars == 0
+
+
+def test_talk_in_a_cafe_earns_nothing_and_a_child_is_heard_over_it(corpus):
+    cafe, rng = decode(corpus / "noise" / "cafe.flac", limit_s=math.inf), np.random.default_rng(0)
+    cafe *= 0.03 / cafe.std()
+    sung = np.pad(pitch_play.sing("up", CHILD), SAMPLE_RATE // 2)
+    for _ in range(10):
+        assert judge_sound("up", excerpt(cafe, 3 * SAMPLE_RATE, rng), CHILD).stars == 0
+        assert judge_sound("up", with_noise(sung, cafe, 20, rng), CHILD).stars == 3
 
 
 def test_a_child_is_heard_over_a_hum():

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import binary_propagation
 
 from webapp.audio import SAMPLE_RATE, Floats
 from webapp.audio.frames import HOP_S
@@ -12,6 +13,8 @@ from webapp.scoring.segmentation import QUIET_DB
 
 SHORTEST_S = 0.08
 ROOM_PERCENTILE = 5  # Even a long "aah" leaves this share of a recording to the room.
+# The loudest moments of talk in a cafe stand 6 dB above the rest, and those of traffic 9.
+ABOVE_THE_REST_DB = 9.0
 # A throat wavers by more than this in pitch or in level, over the middle half of its frames.
 MACHINE_ST, MACHINE_DB = 0.15, 1.5
 MACHINE_S = 0.4  # A brief syllable can be that even.
@@ -33,6 +36,11 @@ def sung_pitch(samples: Floats) -> NDArray[np.float64] | None:
     clear = track.voiced & (track.level_db > least_db)
     if clear.sum() * HOP_S < SHORTEST_S:
         return None
+    voice_db = np.median(track.level_db[clear])
+    if voice_db - np.median(track.level_db[~clear]) < ABOVE_THE_REST_DB:
+        return None
+    # A stretch that never reaches the voice's usual level is somebody else's.
+    clear = binary_propagation(clear & (track.level_db >= voice_db), mask=clear)
     pitch_st = to_semitones(track.f0_hz[clear])
     is_even = _spread(pitch_st) < MACHINE_ST and _spread(track.level_db[clear]) < MACHINE_DB
     is_unlike_child = np.median(pitch_st) < LOWEST_CHILD_ST or clear[-LAST_FRAMES:].any()
