@@ -31,6 +31,7 @@ AS_RECORDED = 0.3
 HESITATION = 0.1
 FLATTENED = 0.05
 BORROWED = 0.25
+DOWNSTEP = 0.4
 WANDER_FRAMES = 22  # About a syllable.
 
 
@@ -165,11 +166,19 @@ def own_scale(utterance: Utterance, models: ModelStore) -> VoiceProfile:
 
 
 def _intonation(plan: Plan, rng: Random) -> Doubles:
-    """Semitones for each frame: a tilt of the whole phrase, and a slow wander within it."""
+    """Semitones for each frame: a tilt of the whole phrase, and a slow wander within it.
+
+    After a fourth tone, many speakers do not climb back to their earlier height.
+    """
     frames = len(plan.frames)
     tilt_st = rng.normal(0, 0.4) if len(plan.grades) == 1 else rng.normal(-0.3, 0.8)
     knots = rng.normal(0, rng.uniform(0, 0.8), 2 + frames // WANDER_FRAMES)
-    return tilt_st * np.linspace(-1, 1, frames) + stretched(knots, frames) * (len(plan.grades) > 1)
+    wander_st = stretched(knots, frames) * (len(plan.grades) > 1)
+    falls = np.flatnonzero(np.array(plan.grades[:-1]) == 4)
+    if len(falls) and rng.random() < DOWNSTEP:
+        rime = plan.spans[rng.choice(falls), 1:]
+        wander_st += np.interp(np.arange(frames), 2 * rime, (1, -1)) * rng.uniform(0.5, 2.5)
+    return tilt_st * np.linspace(-1, 1, frames) + wander_st
 
 
 def _with_wrong_tones(plan: Plan, voiced: list[bool], scale: VoiceProfile, rng: Random) -> Plan:
