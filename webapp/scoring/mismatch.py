@@ -29,7 +29,7 @@ FALSE_START_GAIN = 2.0
 LONGEST_FALSE_START = 4  # Syllables.
 FALSE_START_PAUSE_STEPS = 8
 # How much better the whole target must fit than any beginning of it. On the dev split, 19 in 20
-# whole sayings are over this, and 1 in 300 that lack their last syllable.
+# whole sayings are over this, and 1 in 100 that lack their last syllable.
 FINISHED_GAIN = 3.0
 
 
@@ -47,19 +47,13 @@ def with_repeats(measures: Measures, once: Alignment, spellings: Sequence[str]) 
         counts.append(wanted)
 
     def is_plain(count: int, longer: Alignment) -> bool:
-        gain, pause_steps = (
-            longer.fit - once.fit,
-            longer.spans[count, 0] - longer.spans[count - 1, 2],
-        )
+        gain = longer.fit - once.fit
+        pause_steps = longer.spans[count, 0] - longer.spans[count - 1, 2]
         if count == wanted:
-            is_better = gain > TWICE_GAIN * wanted
+            is_better = gain > TWICE_GAIN * wanted and not _has_phantom(heard, longer)
         else:
             is_better = gain > FALSE_START_GAIN and pause_steps >= FALSE_START_PAUSE_STEPS
-        return (
-            is_better
-            and _misfit(heard, longer, measures.foreground) < MISFIT
-            and not _has_phantom(heard, longer)
-        )
+        return bool(is_better) and _misfit(heard, longer, measures.foreground) < MISFIT
 
     tried = {count: align(heard, [*spellings[:count], *spellings]) for count in counts}
     plain = (longer for count, longer in tried.items() if longer and is_plain(count, longer))
