@@ -8,15 +8,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.voice import TONES, said, syllable
+from webapp.mandarin.target import parse_target
+from webapp.scoring.scorer import score
 from webapp.scoring.segmentation import segment
 from webapp.scoring.store import installed_models
 from webapp.training.acoustics import Surroundings
+from webapp.training.construction import borrowed
 from webapp.training.corpus import UNKNOWN
 from webapp.training.examples import Examples
 from webapp.training.parallel import LOT, make_many
 from webapp.training.shapes import NEUTRAL_DRIFTS, loose_neutral_shape
 from webapp.training.sources import Sources
-from webapp.training.utterance import STEP, Utterance
+from webapp.training.utterance import STEP, Plan, Utterance
 
 SENTENCE = (1, 4, 2, 5, 4, 1, 2)
 
@@ -57,6 +60,14 @@ def test_every_syllable_of_an_example_has_a_grade_and_a_place_in_its_sound(examp
 
 def test_joined_words_put_a_real_neutral_tone_inside_a_phrase():
     assert (1, 5, 2, 4) in {plan.grades for plan in drawn(utterance(1, 5), utterance(2, 4))}
+
+
+def test_a_borrowed_melody_is_heard_as_the_donors_tones_on_the_words_own_sounds():
+    word, donor = utterance(1, 4), utterance(4, 2)
+    plan = borrowed(Plan.of(word), donor, np.random.default_rng(0))
+    assert plan.grades == (4, 2)
+    assert (plan.rime_steps == Plan.of(donor).rime_steps).all()
+    assert score(plan.spoken(), parse_target("da4 da2")).accepted
 
 
 def test_a_full_tone_cut_off_in_mid_phrase_teaches_nothing():
