@@ -17,13 +17,15 @@ from webapp.scoring.scorer import FORCED_CHOICE, score
 from webapp.scoring.voice import VoiceProfile
 from webapp.synthesis.speech import speak
 
+MOVING_ST = np.linspace(0, 8, 30)
 
-def last_verdict(pinyin, shares, citation="", before=1):
+
+def last_verdict(pinyin, shares, citation="", before=1, pitch_st=MOVING_ST):
     """The verdict on a second syllable to which the networks give these shares."""
     probabilities = np.full((2, len(Grade) + 1), 1e-9)
     probabilities[0, before] = 1
     probabilities[1, list(shares)] = list(shares.values())
-    moving = SimpleNamespace(rimes=[Rime(0, np.linspace(0, 8, 30))] * 2)
+    moving = SimpleNamespace(rimes=[Rime(0, MOVING_ST), Rime(0, pitch_st)])
     return verdicts(probabilities, moving, parse_target(pinyin, citation=citation))[1].verdict
 
 
@@ -32,6 +34,13 @@ def last_verdict(pinyin, shares, citation="", before=1):
 )
 def test_a_target_need_not_be_the_likeliest_tone(share, verdict):
     assert last_verdict("ma1 ma2", {2: share, 3: 1 - share}) == verdict
+
+
+def test_a_fourth_tone_hidden_in_creak_is_not_called_a_third():
+    creak = np.full(30, np.nan)
+    assert last_verdict("ma1 ma4", {3: 1}, pitch_st=creak) == "unsure"
+    assert last_verdict("ma1 ma4", {3: 1}) == "wrong"
+    assert last_verdict("ma1 ma1", {3: 1}, pitch_st=creak) == "wrong"
 
 
 def test_a_long_neutral_that_resembles_another_tone_is_at_worst_faulty():

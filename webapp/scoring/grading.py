@@ -18,9 +18,9 @@ from webapp.scoring.segmentation import Segmented
 from webapp.scoring.store import ModelStore
 from webapp.scoring.voice import VoiceProfile
 
-# The encoder's share in the average of the two networks' logits. With half, it passes more right
+# The encoder's share in the average of the two networks' logits. With more, it passes more right
 # words said with a wrong tone, since it knows the words, and fails no fewer natives.
-ENCODER_SAY = 0.35
+ENCODER_SAY = 0.45
 # A full tone passes with the first probability, and fails under the second. Between, it is unsure.
 PASS = 0.2
 FAIL = 0.04
@@ -43,6 +43,7 @@ OTHER_TONE_ODDS = 0.3
 LENGTH_FAULT_ODDS = 1.5
 PITCH_FAULT_ODDS = 8.0
 FAULT_MARGIN = 3.0  # A fault is named only when it is this much likelier than a good neutral.
+CREAKY_SHARE = 0.5  # A rime with less pitch than this is mostly creak.
 SURE_VOICING_S = 0.12
 LEAST_MOVEMENT_ST = {2: 1.5, 3: 1.0, 4: 1.8}
 FLOOR_LEVEL = 1.2
@@ -150,6 +151,10 @@ def _full(
     odds[NEUTRAL] /= FULL_ODDS
     share = sum(odds[tone] for tone in wanted) / sum(odds)
     if share < scale * FAIL:
+        # Among other syllables, a fourth tone that sinks into creak is much like a third.
+        is_hidden = len(rimes) > 1 and rimes[index].voiced_share < CREAKY_SHARE
+        if is_hidden and 4 in wanted and heard in (3, NEUTRAL):
+            return Judgement(heard, "unsure", share)
         return Judgement(heard, "wrong", 1 - share)
     if _is_narrow(max(wanted, key=odds.__getitem__), rimes, index):
         return Judgement(heard, "faulty", 0.5, "narrow")
