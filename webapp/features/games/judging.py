@@ -7,7 +7,7 @@ import numpy as np
 
 from webapp.audio import Floats
 from webapp.features.games import pitch_play
-from webapp.features.games.voice import sung_pitch
+from webapp.features.games.voice import is_hum, sung_pitch
 from webapp.mandarin.pictures import PictureWord
 from webapp.messages import N_, Sentence
 from webapp.scoring.melody import target_melody
@@ -20,6 +20,7 @@ ANOTHER_VOICE_ST = 6.0  # Half an octave: further than one voice drifts between 
 
 NO_VOICE = N_("No voice was heard. Move closer to the microphone.")
 
+_is_hum = pooled(is_hum)
 _sung_pitch = pooled(sung_pitch)
 
 
@@ -48,6 +49,8 @@ def stars_for(verdicts: Sequence[Verdict]) -> int:
 
 def judge_word(word: PictureWord, samples: Floats, voice: VoiceProfile | None) -> Reward:
     """The scorer's verdict as stars. Consonants and vowels are never held against a child."""
+    if _is_hum(samples):
+        return Reward(0, note=Sentence(NO_VOICE))
     target = word.target()
     result = score(samples, target, profile=voice, live=True, any_word=True)
     if result.status != "scored":
