@@ -1,9 +1,9 @@
 """The forms that give a game and deal a round."""
 
 from wtforms import IntegerField, SelectField, SelectMultipleField
-from wtforms.validators import NumberRange, Optional
+from wtforms.validators import Optional
 
-from webapp.drills.attempt import MAX_UTC_OFFSET_MIN
+from webapp.drills.forms import utc_offset_field
 from webapp.features.games.levels import LEVELS
 from webapp.messages import N_
 from webapp.web.forms import Flag, Form, choice, text
@@ -37,6 +37,4 @@ class RoundForm(Form):
     level = SelectField("", choices=["", *LEVELS], default="")
     task = text()
     again = Flag("")
-    utc_offset_min = IntegerField(
-        "", [NumberRange(-MAX_UTC_OFFSET_MIN, MAX_UTC_OFFSET_MIN)], default=0
-    )
+    utc_offset_min = utc_offset_field()

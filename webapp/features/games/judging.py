@@ -7,7 +7,7 @@ import numpy as np
 
 from webapp.audio import Floats
 from webapp.features.games import pitch_play
-from webapp.features.games.voice import is_hum, sung_pitch
+from webapp.features.games.voice import foreground
 from webapp.mandarin.pictures import PictureWord
 from webapp.messages import N_, Sentence
 from webapp.scoring.melody import target_melody
@@ -20,8 +20,7 @@ ANOTHER_VOICE_ST = 6.0  # Half an octave: further than one voice drifts between 
 
 NO_VOICE = N_("No voice was heard. Move closer to the microphone.")
 
-_is_hum = pooled(is_hum)
-_sung_pitch = pooled(sung_pitch)
+_foreground = pooled(foreground)
 
 
 @dataclass(frozen=True)
@@ -49,14 +48,16 @@ def stars_for(verdicts: Sequence[Verdict]) -> int:
 
 def judge_word(word: PictureWord, samples: Floats, voice: VoiceProfile | None) -> Reward:
     """The scorer's verdict as stars. Consonants and vowels are never held against a child."""
-    if _is_hum(samples):
+    sound = _foreground(samples)
+    if sound and sound.is_machine:  # The scorer can take a hum for a first tone.
         return Reward(0, note=Sentence(NO_VOICE))
     target = word.target()
     result = score(samples, target, profile=voice, live=True, any_word=True)
     if result.status != "scored":
-        return Reward(0 if _sung_pitch(samples) is None else TRIED, note=result.reason)
+        return Reward(TRIED if sound else 0, note=result.reason)
     if voice and abs(result.voice.centre_st - voice.centre_st) > ANOTHER_VOICE_ST:
-        return judge_word(word, samples, None)  # A parent is showing how, or a sibling is playing.
+        # A parent is showing how, or a sibling is playing.
+        result = score(samples, target, live=True, any_word=True)
     verdicts = [syllable.verdict for syllable in result.syllables]
     stars = stars_for(verdicts)
     return Reward(
@@ -74,9 +75,10 @@ def judge_word(word: PictureWord, samples: Floats, voice: VoiceProfile | None) -
 
 def judge_sound(name: str, samples: Floats, voice: VoiceProfile | None) -> Reward:
     """Stars for pitch play. High and low are held to the centre of `voice`."""
-    pitch_st = _sung_pitch(samples)
-    if pitch_st is None:
+    sound = _foreground(samples)
+    if not sound or sound.is_machine:
         return Reward(0, note=Sentence(NO_VOICE))
+    pitch_st = sound.pitch_st
     own = VoiceProfile(float(np.median(pitch_st)), MIN_SPAN_ST, 1)
     is_mid_range = pitch_play.SOUNDS[name].is_mid_range
     scale = own if is_mid_range else voice or own

@@ -1,5 +1,7 @@
 """Finding a player's voice in a recording, apart from the room and the machines in it."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import binary_propagation
@@ -7,7 +9,7 @@ from scipy.ndimage import binary_propagation
 from webapp.audio import SAMPLE_RATE, Floats
 from webapp.audio.frames import HOP_S
 from webapp.audio.live import ABOVE_NOISE_DB
-from webapp.audio.pitch import PitchTrack, to_semitones, track_pitch
+from webapp.audio.pitch import to_semitones, track_pitch
 from webapp.scoring.contours import FADE_DB
 from webapp.scoring.segmentation import QUIET_DB
 
@@ -22,20 +24,19 @@ LOWEST_CHILD_ST = 12.0  # 200 Hz. Mains hum and motors lie below.
 LAST_FRAMES = 5
 
 
-def sung_pitch(samples: Floats) -> NDArray[np.float64] | None:
-    """Semitones in each frame where a voice stands out, or None if there are too few."""
-    track = _standing_out(samples)
-    return to_semitones(track.f0_hz[track.voiced]) if track and not _is_machine(track) else None
+class Foreground(NamedTuple):
+    """Semitones in each frame of a sound that tops the room, and whether a machine made it."""
+
+    pitch_st: NDArray[np.float64]
+    is_machine: bool
 
 
-def is_hum(samples: Floats) -> bool:
-    """Whether what stands out is a machine, which the scorer can take for a first tone."""
-    track = _standing_out(samples)
-    return track is not None and _is_machine(track)
+def foreground(samples: Floats) -> Foreground | None:
+    """What stands out and has a pitch, or None if too little does.
 
-
-def _standing_out(samples: Floats) -> PitchTrack | None:
-    """The pitch of whatever tops the room. A hum that fills the recording is the room."""
+    A hum that fills the recording is the room's own level. One that starts within it is known by
+    its evenness, if it is also lower than a child or has not stopped by the end.
+    """
     if len(samples) < SHORTEST_S * SAMPLE_RATE:
         return None
     track = track_pitch(samples)
@@ -48,16 +49,12 @@ def _standing_out(samples: Floats) -> PitchTrack | None:
     if voice_db - np.median(track.level_db[~clear]) < ABOVE_THE_REST_DB:
         return None
     # A stretch that never reaches the voice's usual level is somebody else's.
-    return track.within(binary_propagation(clear & (track.level_db >= voice_db), mask=clear))
-
-
-def _is_machine(track: PitchTrack) -> bool:
-    """It is known by its evenness, if it is also lower than a child or has not stopped."""
-    clear = track.voiced
+    clear = binary_propagation(clear & (track.level_db >= voice_db), mask=clear)
     pitch_st = to_semitones(track.f0_hz[clear])
     is_even = _spread(pitch_st) < MACHINE_ST and _spread(track.level_db[clear]) < MACHINE_DB
     is_unlike_child = np.median(pitch_st) < LOWEST_CHILD_ST or clear[-LAST_FRAMES:].any()
-    return bool(is_even and is_unlike_child and len(pitch_st) * HOP_S >= MACHINE_S)
+    is_machine = is_even and is_unlike_child and len(pitch_st) * HOP_S >= MACHINE_S
+    return Foreground(pitch_st, bool(is_machine))
 
 
 def _spread(values: NDArray[np.floating]) -> float:

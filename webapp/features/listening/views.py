@@ -7,10 +7,9 @@ from flask import Blueprint, Flask, abort, render_template
 from wtforms import (
     IntegerField,
 )
-from wtforms.validators import NumberRange
 
 from webapp.accounts.identity import stored_visitor
-from webapp.drills.attempt import MAX_UTC_OFFSET_MIN
+from webapp.drills.forms import utc_offset_field
 from webapp.drills.prompt import set_prompts
 from webapp.features.listening.tables import ListeningAnswer
 from webapp.mandarin.pinyin import FULL_TONES, NEUTRAL
@@ -29,9 +28,7 @@ blueprint = Blueprint("listening", __name__)
 class AnswerForm(Form):
     answer = IntegerField("")
     chosen = IntegerField("")
-    utc_offset_min = IntegerField(
-        "", [NumberRange(-MAX_UTC_OFFSET_MIN, MAX_UTC_OFFSET_MIN)], default=0
-    )
+    utc_offset_min = utc_offset_field()
 
 
 def init_app(app: Flask) -> None:

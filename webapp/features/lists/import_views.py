@@ -40,7 +40,7 @@ def text() -> dict[str, Any]:
 @large_form
 def words() -> dict[str, Any]:
     """The preview of a word list."""
-    reading = counted_reading(partial(read_words, roles=BoxForm().read().columns.data.split()))
+    reading = counted_reading(lambda box: read_words(box.text.data, box.columns.data.split()))
     listed = [entry[:2] for _, entry in reading.found if not entry.speaker]
     count, lines = len(set(listed)), len(reading.found) - len(listed)
     parts = [gettext("Lines of dialogue: %(count)s.", count=lines)] if lines else []
@@ -56,10 +56,10 @@ def words() -> dict[str, Any]:
     }
 
 
-def counted_reading[R: Reading[Any]](read: Callable[[str], R]) -> R:
-    """Read the posted text, within the limit on rows for one address."""
+def counted_reading[R: Reading[Any]](read: Callable[[BoxForm], R]) -> R:
+    """Read the posted box, within the limit on rows for one address."""
     _count(1)
-    reading = read(BoxForm().read().text.data)
+    reading = read(BoxForm().read())
     _count(len(reading.found) + len(reading.problems))
     return reading
 

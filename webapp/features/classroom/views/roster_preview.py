@@ -14,7 +14,7 @@ blueprint = Blueprint("roster_preview", __name__, url_prefix="/api/import")
 @blueprint.post("/names")
 def names() -> dict[str, Any]:
     """The preview of a roster."""
-    reading = counted_reading(read_roster)
+    reading = counted_reading(lambda box: read_roster(box.text.data))
     summary = gettext("Names understood: %(count)s.", count=len(reading.found))
     return preview(reading, summary, _name)
 
